@@ -45,6 +45,7 @@ pub trait Host {
 
     /// Lets a person edit the text of `name`, for `)ed`. `None` means that they abandoned it.
     /// If the text was refused last time, `fault` has the line, counted from 0, and the reason.
+    /// With an empty reason, it only says which line to start at.
     fn edit(
         &mut self,
         _name: &str,

@@ -220,27 +220,33 @@ fn steer(typed: &[&str]) -> (Apl, String) {
     let mut apl = Apl::new();
     apl.run("∇r←F n;t\nt←G n\nr←t+1\n∇\nG←{\nu←⍵×2\nu+1}");
     apl.world.borrow_mut().terminal = Some(Terminal { columns: 80, rows: 24 });
-    apl.world.borrow_mut().input = typed.iter().map(|line| line.to_string()).collect();
-    let shown = apl.run("]trace F 10");
+    for line in ["]trace F 10"].iter().chain(typed) {
+        apl.session.enter(line);
+    }
+    let shown = common::trimmed(&apl.take_shown());
     (apl, shown)
 }
 
 #[test]
 fn stepping_waits_at_each_line_and_stepping_over_skips_a_call() {
-    let (apl, shown) = steer(&["", "s", "step", "", "left over"]);
+    let places = ["F[1]", "G[1]", "G[2]", "F[2]"];
+    for (count, place) in places.into_iter().enumerate() {
+        let (apl, _) = steer(&["", "s", "]step"][..count]);
+        assert_eq!(apl.session.paused_at().as_deref(), Some(place));
+    }
+    let (apl, shown) = steer(&["", "s", "step", ""]);
     assert!(shown.contains("G[2] u+1") && shown.ends_with("\n22"), "{shown}");
-    assert_eq!(apl.world.borrow().input, ["left over"]);
+    assert_eq!((shown.matches("u is 20").count(), apl.session.paused_at()), (1, None));
 
-    let (apl, shown) = steer(&["o", "o", "left over"]);
+    let (apl, shown) = steer(&["o", "]next"]);
     assert!(!shown.contains("G[1]") && shown.contains("t is 21") && shown.ends_with("\n22"));
-    assert_eq!(apl.world.borrow().input, ["left over"]);
+    assert_eq!(apl.session.paused_at(), None);
 }
 
 #[test]
 fn continuing_shows_the_rest_and_quitting_abandons_it() {
-    let (apl, shown) = steer(&["c", "left over"]);
+    let (_, shown) = steer(&["c"]);
     assert!(shown.contains("G[2] u+1") && shown.ends_with("\n22"), "{shown}");
-    assert_eq!(apl.world.borrow().input, ["left over"]);
 
     let (mut apl, shown) = steer(&["", "q"]);
     assert!(shown.ends_with("G[1] u←⍵×2"), "{shown}");
@@ -249,9 +255,16 @@ fn continuing_shows_the_rest_and_quitting_abandons_it() {
 
 #[test]
 fn an_expression_sees_and_changes_the_locals() {
-    let (_, shown) = steer(&["n×100", "G n+1", "", "", "u,⍵", "1÷0", "(", "u←1000", "c"]);
+    let (_, shown) = steer(&["n×100", "G n+1", "", "", "u,⍵", "1÷0", ")", "u←1000", "c"]);
     for line in ["1000", "23", "20 10", "DOMAIN ERROR: Divide by zero"] {
         assert!(shown.lines().any(|shown| shown == line), "{line} is not in\n{shown}");
     }
     assert!(shown.ends_with("\n1002"), "{shown}");
+}
+
+#[test]
+fn a_paused_trace_takes_the_commands_of_the_debugger() {
+    let (apl, shown) = steer(&["s", "]up", "n", ")si"]);
+    assert!(shown.ends_with("10\nG[1]* u←⍵×2\nF[1] t←G n"), "{shown}");
+    assert_eq!(apl.session.paused_at().as_deref(), Some("F[1]"));
 }

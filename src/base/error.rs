@@ -27,6 +27,8 @@ pub enum Kind {
     Signal(u32),
     Interrupt,
     Timeout,
+    /// No error: the run is to pause where it is.
+    Stop,
     /// A bare `→`, which abandons every pending call without a report.
     Abort,
     /// `⎕OFF`, with the exit status.
@@ -75,7 +77,7 @@ impl Kind {
     }
 
     pub fn can_be_trapped(self) -> bool {
-        !matches!(self, Kind::Interrupt | Kind::Timeout | Kind::Abort | Kind::Off(_))
+        !matches!(self, Kind::Interrupt | Kind::Timeout | Kind::Stop | Kind::Abort | Kind::Off(_))
     }
 }
 

@@ -5,6 +5,7 @@
 mod working;
 
 use std::cell::{Cell, RefCell};
+use std::rc::Weak;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -32,6 +33,30 @@ thread_local! {
     static BUDGET: Cell<usize> = const { Cell::new(DEFAULT_MEMORY) };
     static USED: Cell<usize> = const { Cell::new(0) };
     static WATCHED: RefCell<Interrupt> = RefCell::default();
+    static SPARE: RefCell<Vec<Weak<dyn Spare>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Something that is only kept in case it is wanted, as a failed call is.
+pub trait Spare {
+    fn let_go(&self);
+}
+
+/// Has something let go of, if ever that could prevent a `WS FULL`.
+pub fn note_spare(spare: Weak<dyn Spare>) {
+    SPARE.with_borrow_mut(|all| {
+        all.retain(|spare| spare.strong_count() > 0);
+        all.push(spare);
+    });
+}
+
+/// Frees what is out of reach, and if that is not `enough`, what is spare.
+fn free_until(enough: impl Fn() -> bool) {
+    circles::collect();
+    if !enough() {
+        let spare = SPARE.try_with(|all| all.borrow().clone()).unwrap_or_default();
+        spare.iter().filter_map(Weak::upgrade).for_each(|spare| spare.let_go());
+        circles::collect();
+    }
 }
 
 pub fn set_memory_budget(bytes: usize) {
@@ -68,7 +93,7 @@ pub fn vec_for<T>(count: usize) -> Result<Vec<T>> {
 #[cold]
 fn make_room(bytes: usize) -> Result<()> {
     if bytes <= BUDGET.get() {
-        circles::collect();
+        free_until(|| bytes <= memory_left());
     }
     if bytes <= memory_left() {
         return Ok(());
@@ -140,7 +165,7 @@ pub fn check_budget() -> Result<()> {
 
 #[cold]
 fn get_within_budget() -> Result<()> {
-    circles::collect();
+    free_until(|| USED.get() <= BUDGET.get());
     if USED.get() <= BUDGET.get() {
         return Ok(());
     }

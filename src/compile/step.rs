@@ -13,8 +13,8 @@ impl Binder<'_> {
     /// If there is no room for the step, or no time, the code is left as it was.
     pub fn bind(mut self) -> Result<()> {
         let step = &self.definition().steps[self.step];
-        if self.subject.traced {
-            self.emit(Instruction::TraceStep, step.span);
+        if self.subject.traced || self.subject.program.is_watched() {
+            self.emit(Instruction::Arrive, step.span);
         }
         if let Some(slot) = step.with {
             self.emit(Instruction::Enter(slot as u32), step.span);

@@ -1,5 +1,7 @@
 //! Dfns that are recognised by their tokens.
 
+use std::cell::Cell;
+
 use crate::prim::{Primitive, ScalarDyad};
 use crate::runtime::{Operation, Space};
 use crate::syntax::{Action, Token, TokenKind};
@@ -51,10 +53,22 @@ pub enum DfnIdiom {
     Outer { function: ScalarDyad, is_self: bool },
 }
 
+thread_local! {
+    static IS_EVERY_DFN_CALLED: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Turns the idioms off or on. The debugger cannot pause in a dfn that is never called.
+pub fn call_every_dfn(on: bool) {
+    IS_EVERY_DFN_CALLED.set(on);
+}
+
 impl DfnIdiom {
     /// A dfn from another namespace has none, since it has that one's `⎕IO` and `⎕CT`.
     pub fn of(function: &Operation, space: &Space) -> Option<DfnIdiom> {
         let closure = function.closure().filter(|dfn| Space::ptr_eq(&dfn.home, space))?;
+        if IS_EVERY_DFN_CALLED.get() {
+            return None;
+        }
         let dfn = &closure.program.definition;
         let ([body, _], true) = (&dfn.steps[..], dfn.is_dfn()) else { return None };
         let Action::Result(tokens) = &body.action else { return None };

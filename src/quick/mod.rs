@@ -28,6 +28,7 @@ use crate::base::error::Result;
 use crate::prim::structure::axis::Axis;
 use crate::prim::{OperatorKind, Primitive, ScalarDyad, Settings};
 use crate::runtime::{Derived, Mailbox, Operand, Operation, Space};
+pub use idiom::call_every_dfn;
 use table::ATTEMPTS;
 
 thread_local! {

@@ -1,6 +1,6 @@
 //! What a `⎕` name is, and what the evaluator lets it see.
 
-use super::{Binding, Borrowed, Caller, Namespace, Operand, Space, Task};
+use super::{Binding, Borrowed, Caller, Namespace, Operand, Space, Stops, Task};
 use crate::array::Value;
 use crate::base::error::{Error, Pending, Result};
 use crate::base::source::Symbol;
@@ -69,6 +69,9 @@ pub struct Workspace {
     pub open_line: String,
     /// The names in the root that have been copied from a tool, such as the marker.
     pub borrowed: Borrowed,
+    pub stops: Stops,
+    /// Whether a line is being run only to be explained, so that it must write no file.
+    pub is_rehearsal: bool,
 }
 
 impl Workspace {
@@ -83,6 +86,8 @@ impl Workspace {
             signalled: Vec::new(),
             open_line: String::new(),
             borrowed: Borrowed::default(),
+            stops: Stops::default(),
+            is_rehearsal: false,
         }
     }
 }

@@ -240,8 +240,8 @@ pub enum Instruction {
         list: bool,
     },
     Fail(u32),
-    /// Tells the tracer that a step begins.
-    TraceStep,
+    /// A step begins. It tells the tracer, and may pause. Only traced or watched code has it.
+    Arrive,
     /// Tells the tracer what the place now holds.
     TraceAssignment(Place),
 }
@@ -284,6 +284,15 @@ pub struct Code {
 }
 
 impl Code {
+    /// Has every step bound afresh when it is next reached. The old code stays, for the calls that
+    /// are in the middle of it, but the start of each step there now leads to the new.
+    pub fn unbind(&mut self) {
+        for address in self.entries.iter_mut().filter_map(Option::take) {
+            let step = Target::Step(self.spans[address as usize].step);
+            self.instructions[address as usize] = Instruction::Jump(step);
+        }
+    }
+
     /// The binding that an instruction belongs to.
     pub fn bound_at(&self, address: u32) -> &Bound {
         &self.bound[self.bound.partition_point(|bound| bound.start <= address) - 1]

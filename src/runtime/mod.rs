@@ -20,6 +20,8 @@ pub mod path;
 mod picture;
 mod program;
 pub mod references;
+mod snapshot;
+pub mod stops;
 mod task;
 
 pub use borrowed::Borrowed;
@@ -29,4 +31,6 @@ pub use namespace::{Binding, NameCell, Namespace, Space};
 pub use operation::{Class, Closure, Derived, Form, FrameId, Operand, Operation};
 pub use path::Path;
 pub use program::{Links, Program};
+pub use snapshot::Snapshot;
+pub use stops::Stops;
 pub use task::{Caller, Mailbox, Outcome, Task};

@@ -127,6 +127,11 @@ impl Namespace {
         NUMBERED.with_borrow(|all| all.get(&number)?.upgrade())
     }
 
+    /// Every namespace on this thread.
+    pub fn all() -> Vec<Space> {
+        NUMBERED.with_borrow(|all| all.values().filter_map(Weak::upgrade).collect())
+    }
+
     pub fn reference(self: &Space) -> Value {
         Value::Ref(Reference::new(self.clone()))
     }

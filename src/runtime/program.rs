@@ -1,6 +1,6 @@
 //! A definition together with the code that has been bound for it so far.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use super::{Code, NameCell, Namespace, Space};
@@ -19,6 +19,8 @@ pub struct Program {
     pub uses_outer_locals: bool,
     /// The code for ordinary runs, and the code for traced ones.
     code: [RefCell<Code>; 2],
+    /// Whether its ordinary code says when each step begins, so that it can pause there.
+    is_watched: Cell<bool>,
     /// The links for the namespace that it was last defined in.
     linked: RefCell<Option<(Weak<Namespace>, Links)>>,
 }
@@ -47,13 +49,36 @@ impl Program {
                 uses_outer_locals |= inner.executes || inner.names.iter().any(is_outer);
             });
         }
-        let (code, linked) = Default::default();
-        Rc::new(Program { definition, outer, inside_dfn, uses_outer_locals, code, linked })
+        let (code, is_watched, linked) = Default::default();
+        Rc::new(Program {
+            definition,
+            outer,
+            inside_dfn,
+            uses_outer_locals,
+            code,
+            is_watched,
+            linked,
+        })
     }
 
     #[inline]
     pub fn code(&self, traced: bool) -> &RefCell<Code> {
         &self.code[traced as usize]
+    }
+
+    pub fn is_watched(&self) -> bool {
+        self.is_watched.get()
+    }
+
+    /// Starts or stops watching it, and tells whether that was a change. Code that is being carried
+    /// out at this moment cannot change.
+    pub fn watch(&self, on: bool) -> bool {
+        let Ok(mut code) = self.code[0].try_borrow_mut() else { return false };
+        let is_change = self.is_watched.replace(on) != on;
+        if is_change {
+            code.unbind();
+        }
+        is_change
     }
 
     pub fn links(&self, home: &Space) -> Links {

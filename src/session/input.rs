@@ -11,7 +11,8 @@ use crate::store::find;
 use crate::syntax::{Chunk, ChunkKind, Collector, Definition, Opening};
 use crate::system::copy;
 use crate::tools::commands::Command;
-use crate::vm::Stopped;
+use crate::tools::debug;
+use crate::vm::{Resume, Run, Stopped};
 
 /// Gathers lines into chunks.
 #[derive(Clone, Default)]
@@ -174,12 +175,24 @@ impl Session {
         {
             return self.conclude(Err(error));
         }
+        let failures = self.vm.debugger.failures;
         let outcome =
             self.run_chunk(chunk, &Origin::Session).and_then(|outcome| self.show(outcome));
+        let has_call_failed = self.vm.debugger.failures > failures;
+        match &outcome {
+            _ if has_call_failed => self.note_slip(None),
+            Err(error) if kind == ChunkKind::Statement => {
+                self.note_slip(error.kind.can_be_trapped().then(|| (text.clone(), error.clone())))
+            }
+            _ => {}
+        }
         if kind == ChunkKind::Statement && outcome.is_ok() {
             self.noted.remark_on(&mut self.vm, self.keyboard, &text);
         }
         let status = self.conclude(outcome);
+        if let Err(error) = self.follow_up(has_call_failed) {
+            return self.conclude(Err(error));
+        }
         if (kind, status) == (ChunkKind::Function, Status::Failed) && self.vm.host.is_interactive()
         {
             self.keep_definition(&text);
@@ -241,31 +254,49 @@ impl Session {
 
     pub(super) fn run_source(&mut self, source: &Rc<Source>) -> Result<Outcome> {
         self.vm.interrupt.watch();
-        let mut stopped = self.vm.begin_line(Rc::new(Definition::line(source)?))?;
+        let stopped = self.begin_line(Rc::new(Definition::line(source)?));
+        self.see_through(stopped)
+    }
+
+    /// Takes a run on from where it has stopped, until it ends or pauses.
+    pub(super) fn see_through(&mut self, mut stopped: Result<Stopped>) -> Result<Outcome> {
         loop {
-            let (pause, text) = match stopped {
-                Stopped::Ended(outcome) => return Ok(outcome),
-                Stopped::ForCommand(pause, text) => (pause, text),
+            let branch = self.vm.take_branch();
+            debug::show_sightings(&mut self.vm)?;
+            stopped = match (stopped?, branch) {
+                (Stopped::Ended(_), Some(line)) => self.vm.resume_run(Resume::At(line)),
+                (Stopped::Ended(outcome), None) => return Ok(outcome),
+                (Stopped::Paused, _) => return self.show_pause().map(|()| Outcome::Nothing),
+                (Stopped::ForCommand(run, text), _) => self.run_at_quad(*run, text),
             };
-            let ends = is_among(&text, &ENDING_COMMANDS);
-            let command = Chunk { kind: ChunkKind::Command, text, line: 0, is_whole: true };
-            if ends {
-                let abort = || Error::new(Kind::Abort, "");
-                drop(self.vm.go_on(pause, Err(abort())));
-                self.run_command(command, &Origin::Session)?;
-                return Err(abort());
-            }
-            // After a command that has failed, `⎕` still asks again.
-            let progress = copy::check_file_depth(self.store.running.get()).and_then(|()| {
-                let _running = self.store.running.deeper();
-                match self.run_command(command, &Origin::Session) {
-                    Err(error) if error.kind.can_be_trapped() => _ = self.conclude(Err(error)),
-                    other => return other,
-                }
-                Ok(())
-            });
-            stopped = self.vm.go_on(pause, progress)?;
         }
+    }
+
+    /// Carries out a command that was typed at `⎕`, and goes on with the run that is waiting.
+    fn run_at_quad(&mut self, run: Run, text: String) -> Result<Stopped> {
+        let ends = is_among(&text, &ENDING_COMMANDS);
+        let command = Chunk { kind: ChunkKind::Command, text, line: 0, is_whole: true };
+        if ends {
+            let abort = || Error::new(Kind::Abort, "");
+            drop(self.vm.go_on(run, Err(abort())));
+            self.run_command(command, &Origin::Session)?;
+            return Err(abort());
+        }
+        // After a command that has failed, `⎕` still asks again.
+        let progress = copy::check_file_depth(self.store.running.get()).and_then(|()| {
+            let _running = self.store.running.deeper();
+            let done = self.run_command(command, &Origin::Session);
+            // Nothing can stay paused on top of a run that is to go on.
+            while self.vm.is_paused() {
+                self.vm.leave_pause();
+            }
+            match done {
+                Err(error) if error.kind.can_be_trapped() => _ = self.conclude(Err(error)),
+                other => return other,
+            }
+            Ok(())
+        });
+        self.vm.go_on(run, progress)
     }
 }
 

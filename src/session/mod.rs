@@ -26,7 +26,7 @@ use crate::host::Host;
 use crate::runtime::Outcome;
 use crate::store::find;
 use crate::tools::keyboard::Keyboard;
-use crate::tools::{hints, learn, report};
+use crate::tools::{hints, learn, report, trace};
 use crate::view::{Value, View};
 use crate::vm::Vm;
 use input::Purpose;
@@ -54,6 +54,7 @@ pub struct Session {
     store: workspace::Store,
     keyboard: Keyboard,
     drafts: commands::edit::Drafts,
+    debugging: commands::debug::Debugging,
     /// The course, once `]learn` has been used.
     learner: Option<learn::Learner>,
     /// Whether any error has been reported.
@@ -75,6 +76,7 @@ impl Session {
             typed: Default::default(),
             keyboard: Keyboard::default(),
             drafts: Default::default(),
+            debugging: Default::default(),
             learner: None,
             has_failed: false,
             noted: Default::default(),
@@ -100,6 +102,8 @@ impl Session {
             // Whoever typed this has ended the line that `⍞←` left open.
             self.vm.workspace.open_line.clear();
         }
+        let is_key = self.vm.is_paused_in_trace() && !self.typed.is_waiting();
+        let line = trace::short_form(line).filter(|_| is_key).unwrap_or(line);
         let mut typed = std::mem::take(&mut self.typed);
         let gathered = self.gather(&mut typed, line, true);
         self.typed = typed;

@@ -6,6 +6,7 @@ use super::{Error, Session};
 use crate::base::limits::{self, Interrupt};
 use crate::syntax::ChunkKind;
 use crate::tools::complete::Vocabulary;
+use crate::tools::debug;
 use crate::tools::keyboard::Keyboard;
 
 /// What the next line is wanted for.
@@ -31,6 +32,11 @@ impl Session {
             None if self.typed.is_waiting() => Awaiting::More,
             None => Awaiting::Anything,
         }
+    }
+
+    /// The place of the paused call that a line would run in, such as `SCORE[7]`, if there is one.
+    pub fn paused_at(&self) -> Option<String> {
+        self.vm.in_view().map(|view| debug::label(&view.call))
     }
 
     /// Whether entering this line would leave nothing open.

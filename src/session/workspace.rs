@@ -41,6 +41,7 @@ impl Store {
 
 impl Session {
     pub(super) fn clear_active(&mut self) {
+        self.vm.leave_pauses();
         self.vm.swap_in_clear();
         self.start_afresh(Notes::default());
     }
@@ -48,6 +49,7 @@ impl Session {
     /// Replaces the active workspace, unless the text fails. It does not run `⎕LX`.
     pub(super) fn load_found(&mut self, found: &Found) -> Result<()> {
         let (built, notes) = self.build(found)?;
+        self.vm.leave_pauses();
         self.vm.swap_in(built);
         self.start_afresh(notes);
         if let Some(checksum) = found.checksum.filter(|_| !self.is_copying()) {
@@ -61,7 +63,7 @@ impl Session {
 
     /// Lets go of what is left of the workspace before.
     fn start_afresh(&mut self, notes: Notes) {
-        self.vm.failed.clear();
+        self.note_slip(None);
         circles::collect();
         self.store.notes = notes;
         self.mark_saved();
@@ -79,6 +81,7 @@ impl Session {
     /// The workspace that a text makes. Whatever happens, the active one is left as it was.
     fn build(&mut self, Found { name, text, file, .. }: &Found) -> Result<(Workspace, Notes)> {
         let text = find::as_script(text, file)?;
+        let calls = self.vm.set_all_aside();
         let (space, saved) = (self.vm.space().clone(), self.store.saved);
         let (active, notes) = (self.vm.swap_in_clear(), std::mem::take(&mut self.store.notes));
         self.vm.workspace.name = name.into();
@@ -88,6 +91,7 @@ impl Session {
         let (mut built, notes) =
             (self.vm.swap_in(active), std::mem::replace(&mut self.store.notes, notes));
         self.vm.change_space(space);
+        self.vm.take_up(calls);
         (self.store.saved, built.name) = (saved, name.into());
         // A script may leave with → or ⎕OFF, which here ends only the script.
         let has_left = |error: &Error| match error.kind {

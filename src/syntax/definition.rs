@@ -183,6 +183,13 @@ impl Definition {
         &self.source.text[self.span.range()]
     }
 
+    /// The line that a byte of the source is on, if it is in this definition.
+    pub fn line_at(&self, source: &Rc<Source>, at: u32) -> Option<usize> {
+        let is_inside =
+            Rc::ptr_eq(source, &self.source) && self.span.range().contains(&(at as usize));
+        is_inside.then(|| source.text[self.span.start as usize..at as usize].matches('\n').count())
+    }
+
     pub fn header(&self) -> Option<&Header> {
         match &self.sort {
             Sort::Tradfn(header) => Some(header),

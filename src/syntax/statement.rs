@@ -1,7 +1,8 @@
 //! A definition's steps as they were written, for tools that show them one at a time.
 
-use super::{Action, Definition, Lexeme, Mark, SyntaxTree};
+use super::{Action, Definition, Lexeme, Mark, Sort, SyntaxTree};
 use crate::base::error::excerpt;
+use crate::base::source::Origin;
 
 pub struct Statement<'a> {
     /// The lines of comment before it.
@@ -21,6 +22,11 @@ impl Definition {
             Action::Exit => is(":Return") && index + 1 < self.steps.len(),
             _ => true,
         }
+    }
+
+    /// Whether it is a function that someone wrote, rather than a line or a part of aplomb.
+    pub fn is_users_function(&self) -> bool {
+        !matches!(self.sort, Sort::Line) && !matches!(self.source.origin, Origin::Internal)
     }
 
     /// The comments that come straight after its first line.

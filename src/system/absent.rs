@@ -26,7 +26,7 @@ const FEATURES: &[(&str, &str)] = &[
     ("calls to other languages", "⎕NA"),
     ("shared and external variables", "⎕SVC ⎕SVO ⎕SVQ ⎕SVR ⎕SVS ⎕XT"),
     ("screen and device control", "⎕ARBIN ⎕ARBOUT ⎕KL ⎕PFKEY ⎕SD ⎕SM ⎕SR"),
-    ("Dyalog's debugger and profiler", "⎕MONITOR ⎕PROFILE ⎕STACK ⎕STATE ⎕STOP ⎕TRACE"),
+    ("Dyalog's tracer and profiler", "⎕MONITOR ⎕PROFILE ⎕STACK ⎕STATE ⎕TRACE"),
     ("an editor that programs can open", "⎕ED"),
     ("locked functions and object representations", "⎕EXPORT ⎕LOCK ⎕OR"),
     ("the attributes of names", "⎕AT ⎕ATX ⎕REFS ⎕SIZE"),

@@ -108,6 +108,8 @@ pub fn fix_definition(context: &mut dyn Context, arguments: Arguments) -> Result
         Ok((name, definition)) => {
             let function = Operation::fixed(name, definition, context.space());
             context.rebind(name, Binding::Operation(function));
+            let space = context.space().clone();
+            context.workspace().stops.clear(&space, name);
             return Value::text(name.as_str()).map(Reply::Shy);
         }
         Err(error)

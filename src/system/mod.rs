@@ -20,6 +20,7 @@ mod functions;
 mod names;
 mod random_link;
 mod spaces;
+mod stop;
 mod variables;
 
 use std::sync::LazyLock;
@@ -27,6 +28,7 @@ use std::sync::LazyLock;
 use hashbrown::HashMap;
 
 pub use functions::listing;
+pub use stop::defined_function;
 pub use variables::{Swap, save};
 
 use crate::array::Value;
@@ -72,6 +74,7 @@ static NAMES: &[SystemName] = &[
     entry("⎕SI", Niladic(events::state_indicator)),
     entry("⎕SIGNAL", Function(events::signal)),
     entry("⎕SRC", Function(functions::source)),
+    entry("⎕STOP", Function(stop::stop)),
     entry("⎕TC", Niladic(constants::terminal_control)),
     entry("⎕TERMINAL", Niladic(console::terminal)),
     entry("⎕THIS", Niladic(constants::this_space)),

@@ -3,13 +3,14 @@
 //!
 //! ```text
 //! report::of(vm, keyboard, error)    →  View::Report, with a hint from `hints`
-//! explain::run(vm, line)             →  a View::Working for each step, as it happens
+//! explain::explainer(vm, line)       →  a View::Working for each step, as it happens
 //! Vocabulary::complete("HAND1 SC")   →  SCORE
 //! ```
 
 pub mod bytecode;
 pub mod commands;
 pub mod complete;
+pub mod debug;
 pub mod explain;
 mod expressions;
 pub mod help;
@@ -17,7 +18,6 @@ pub mod highlight;
 pub mod hints;
 pub mod keyboard;
 pub mod learn;
-pub mod locals;
 pub mod report;
 pub mod time;
 pub mod trace;

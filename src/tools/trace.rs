@@ -5,13 +5,12 @@ use std::rc::Rc;
 use super::explain::sheet::Sheet;
 use super::explain::{anatomy, words};
 use crate::array::Value;
-use crate::base::error::{Error, Kind, Result};
-use crate::base::source::{Origin, Source, Symbol};
+use crate::base::error::Result;
+use crate::base::source::{Origin, Symbol};
 use crate::runtime::{Binding, Class, Closure, Form, Outcome};
-use crate::syntax::{Action, CommandLine, Definition, Names, Statement, SyntaxTree};
+use crate::syntax::{Action, Definition, Names, Statement, SyntaxTree};
 use crate::view::working::{Inside, Margin, Piece};
-use crate::view::{Report, View};
-use crate::vm::{Application, Event, Follow, Tracer, Vm, Written};
+use crate::vm::{Application, Event, Follow, Reach, Stopped, Tracer, Vm, Written};
 
 /// How many of one operator's calls are followed, and how many calls within each other.
 const OPERAND_CALLS: usize = 100;
@@ -19,13 +18,25 @@ const DEEPEST: usize = 1000;
 /// Calls within each other that get a bar in the margin.
 const BARS: usize = 8;
 
-const PROMPT: &str = "trace> ";
-const KEYS: &str = "Enter or s: step, o: step over, c: continue, q: quit, or type an expression";
+const KEYS: &str = "Enter or s: step, o: step over, c: continue, q: quit, or type any APL";
 
-pub fn run(vm: &mut Vm, line: Rc<Definition>) -> Result<Outcome> {
+/// At a terminal, the run pauses before each line, and the debugger takes it on from there.
+pub fn begin(vm: &mut Vm, line: Rc<Definition>) -> Result<Stopped> {
     let (sheet, pauses) = (Sheet::new(vm), vm.host.is_interactive());
     let follower = Follower { sheet, levels: Vec::new(), pauses, has_entered: false };
-    vm.trace_line(line, Box::new(follower))
+    vm.begin_traced(line, Box::new(follower), Reach::MayPause, pauses)
+}
+
+/// The line that a key stands for, while a trace is paused.
+pub fn short_form(typed: &str) -> Option<&'static str> {
+    Some(match typed.trim() {
+        "" | "s" | "step" => "]step",
+        "o" | "over" => "]next",
+        "c" | "continue" => "]continue",
+        "q" | "quit" => "→",
+        "?" => "]help ]trace",
+        _ => return None,
+    })
 }
 
 /// A call that has not returned yet.
@@ -41,14 +52,12 @@ struct Level {
     all_calls: Option<usize>,
     previous: Option<usize>,
     assigned: Option<(Symbol, Value)>,
-    /// Whether the user has asked not to go into the calls on the line in hand.
-    steps_over: bool,
 }
 
 struct Follower {
     sheet: Sheet,
     levels: Vec<Level>,
-    /// Whether to wait before each line.
+    /// Whether the run waits before each line.
     pauses: bool,
     has_entered: bool,
 }
@@ -67,7 +76,7 @@ impl Tracer for Follower {
             if parent.calls > OPERAND_CALLS && written.is_none() {
                 self.sheet.remark(vm, &words::more_calls(parent.all_calls))?;
                 return Ok(Follow::NoFurther);
-            } else if parent.steps_over {
+            } else if vm.is_stepping_over(depth) {
                 return Ok(Follow::Over);
             }
         }
@@ -235,52 +244,7 @@ impl Follower {
         for comment in above.into_iter().filter(|_| index > 0) {
             self.sheet.show(vm, Piece::Comment(comment.into()))?;
         }
-        self.sheet.show(vm, Piece::Statement { label, code, comment: comment.into() })?;
-        self.pause(vm)
-    }
-
-    /// Waits to be told how to go on, and evaluates anything else.
-    fn pause(&mut self, vm: &mut Vm) -> Result<()> {
-        let mut steps_over = false;
-        while self.pauses {
-            let typed = vm.host.read_line(PROMPT);
-            vm.interrupt.poll()?;
-            match typed.as_deref().map(str::trim) {
-                Some("" | "s" | "step") => break,
-                Some("o" | "over") => {
-                    steps_over = true;
-                    break;
-                }
-                Some("c" | "continue") | None => self.pauses = false,
-                Some("q" | "quit" | "→") => return Err(Error::new(Kind::Abort, "")),
-                Some(text) if text == "?" || CommandLine::of(text).is_some() => {
-                    self.sheet.note(vm, KEYS)?
-                }
-                Some(text) => self.evaluate(vm, text)?,
-            }
-        }
-        if let Some(level) = self.levels.last_mut() {
-            level.steps_over = steps_over;
-        }
-        Ok(())
-    }
-
-    /// Runs a line among the paused function's locals. Its error is no error of the function's.
-    fn evaluate(&mut self, vm: &mut Vm, text: &str) -> Result<()> {
-        let outcome = Definition::line(&Source::new(text, Origin::Session))
-            .and_then(|line| vm.run_line(Rc::new(line)))
-            .and_then(|outcome| match outcome {
-                Outcome::Value(value) => vm.show_result(&value),
-                _ => Ok(()),
-            });
-        match outcome {
-            Err(error) if error.kind.can_be_trapped() || error.kind == Kind::Interrupt => {
-                vm.interrupt.clear();
-                vm.tell(&View::Report(Report::brief(&error, vm.host.width())));
-                Ok(())
-            }
-            outcome => outcome,
-        }
+        self.sheet.show(vm, Piece::Statement { label, code, comment: comment.into() })
     }
 }
 

@@ -14,7 +14,7 @@ use crate::runtime::{
     Binding, Class, Closure, Derived, Form, FrameId, Instruction, Operand, Operation, Outcome,
     Program, Reply, Space,
 };
-use crate::syntax::{self, Definition};
+use crate::syntax::{self, Definition, Token, TokenKind};
 
 /// The depth beyond which a tail call of another dfn reuses its caller's frame.
 const TAIL_CALLS_SHOWN: usize = 32;
@@ -27,7 +27,7 @@ impl Vm {
     #[inline(always)]
     pub(super) fn push_frame(&mut self, function: Option<Operation>) -> Result<()> {
         if self.frames.len() >= self.checked_depth || self.interrupt.is_raised() {
-            self.check_depth()?;
+            self.check_depth(function.as_ref())?;
         }
         self.frames.push_with(|| Frame {
             function,
@@ -44,9 +44,10 @@ impl Vm {
         Ok(())
     }
 
-    /// Allows some more pending calls, if there is room for those so far.
+    /// Allows some more pending calls, if there is room for those so far. While the debugger
+    /// is watching for calls, every one comes here.
     #[cold]
-    fn check_depth(&mut self) -> Result<()> {
+    fn check_depth(&mut self, function: Option<&Operation>) -> Result<()> {
         self.interrupt.poll()?;
         if self.frames.len() >= MAX_CALLS {
             return Err(too_deep());
@@ -62,7 +63,11 @@ impl Vm {
             ))
             .with_hint("A recursion needs a case that stops it."));
         }
-        self.checked_depth = MAX_CALLS.min(self.frames.len() + super::UNCHECKED_CALLS);
+        if self.debugger.watches_calls {
+            function.into_iter().for_each(|function| self.watch_call(function));
+        } else {
+            self.checked_depth = MAX_CALLS.min(self.frames.len() + super::UNCHECKED_CALLS);
+        }
         Ok(())
     }
 
@@ -114,7 +119,7 @@ impl Vm {
                 }
                 Some(Change::System(_, mut swap)) => swap(),
                 Some(Change::Visit(visit)) => self.space = visit.outside,
-                Some(Change::Untraced) => self.mailbox.tracing.set(true),
+                Some(Change::Untraced) => self.mailbox.tracing.set(self.tracer.is_some()),
                 Some(Change::Capture) => drop(self.captures.pop()),
                 Some(Change::Guard(guard)) => {
                     guard.hidden.into_iter().for_each(|(slot, before)| self.locals[slot] = before)
@@ -206,6 +211,9 @@ impl Vm {
                 FrameId { index: self.frames.len() as u32 - 1, serial: self.frame().serial };
             if self.can_be_reused() && !(caller.serial != 0 && function.captures(caller)) {
                 self.interrupt.poll()?;
+                if self.debugger.watches_calls {
+                    self.watch_call(defined);
+                }
                 self.drop_locals(self.frame().locals as usize);
                 let frame = self.frame_mut();
                 (frame.function, frame.next, frame.serial) = (Some(defined.clone()), 0, 0);
@@ -277,7 +285,15 @@ impl Vm {
 
     /// Pushes a frame for a line, which sees the locals of a dfn that is running in its namespace.
     pub(super) fn start_line(&mut self, line: Rc<Definition>, space: Space) -> Result<()> {
-        let parent = self.dfn_in(&space);
+        let mut parent = self.dfn_in(&space);
+        // A global dfn that is defined during a pause is not written inside the paused one.
+        if let [step, _] = &line.steps[..]
+            && let [name, _, Token { kind: TokenKind::Dfn(_), .. }] = step.action.tokens()
+            && self.frames.len() == self.floor
+            && name.name().is_some_and(|name| !self.visible_locals().contains(&name))
+        {
+            parent = None;
+        }
         self.start_program(Program::new(line, parent.is_some()), space, parent)
     }
 

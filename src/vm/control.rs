@@ -1,7 +1,7 @@
 //! Instructions for branches and control structures.
 
 use super::interpret::Stop;
-use super::{Change, Vm};
+use super::{Change, Reach, Vm};
 use crate::array::{Value, matches};
 use crate::base::error::{Error, Result};
 use crate::prim::scalar::conform;
@@ -21,7 +21,8 @@ impl Vm {
         }
     }
 
-    /// `→`. Inside `⍎`, it is the function around that which branches.
+    /// `→`. Inside `⍎`, it is the function around that which branches. At the prompt, it is
+    /// the paused one.
     pub(super) fn branch(&mut self) -> Result<Option<Stop>> {
         let lines = self.pop();
         lines.require_vector("the line after →")?;
@@ -42,6 +43,11 @@ impl Vm {
         let Some((frame, definition)) =
             function.zip(definition).filter(|(_, definition)| !definition.is_dfn())
         else {
+            let is_paused = self.debugger.pauses.last().is_some_and(|it| it.is_under(self.floor));
+            if function.is_none() && is_paused && self.reach == Reach::MayPause {
+                self.debugger.branch = Some(line);
+                self.cut_back_to(self.floor);
+            }
             self.leave();
             return self.deliver(Outcome::Nothing).map(|()| Some(Stop::Switch));
         };
@@ -51,9 +57,7 @@ impl Vm {
 
     /// Ends the frames above this one, and abandons the statement that it is in the middle of.
     pub(super) fn cut_back_to(&mut self, frame: usize) {
-        while self.frames.len() > frame + 1 {
-            self.leave();
-        }
+        self.leave_down_to(frame + 1);
         let own = self.frame().changes as usize;
         if let Some(visit) =
             self.changes[own..].iter().position(|change| matches!(change, Change::Visit(_)))

@@ -130,11 +130,11 @@ impl Vm {
             ($x:expr) => {
                 match instructions[next] {
                     I::JumpIf(when, Target::Address(address)) if $x == 1.0 || $x == 0.0 => {
-                        let after_test = next + 1;
-                        next = if ($x == 1.0) == when { address as usize } else { after_test };
                         if self.interrupt.is_raised() {
                             may_fail!(self.interrupt.poll());
                         }
+                        let after_test = next + 1;
+                        next = if ($x == 1.0) == when { address as usize } else { after_test };
                     }
                     _ => self.push(Value::number($x)),
                 }
@@ -361,7 +361,7 @@ impl Vm {
                 }
                 I::Case { slot, list } => may_fail!(self.case(slot as usize, list)),
                 I::Fail(i) => may_fail!(Err(code.errors[i as usize].clone())),
-                I::TraceStep => may_fail!(self.trace_step()),
+                I::Arrive => may_move!(self.arrive()),
                 I::TraceAssignment(place) => may_fail!(self.trace_assignment(place)),
             }
         }

@@ -11,24 +11,35 @@
 //!
 //! [`Vm::go_on`] serves whichever frame is on top: `interpret.rs` runs instructions, and `tasks.rs`
 //! resumes a task. When a frame ends, its result goes to the one below.
+//!
+//! The debugger is in six files. `failure.rs` keeps a failed call, with the help of `aside.rs`.
+//! `pause.rs` holds a run still, `watch.rs` and `stepping.rs` choose where, and `refix.rs` lets it go
+//! on in a function that has been edited.
 
 mod apply;
+mod aside;
 mod assign;
 mod build;
 mod call;
 mod context;
 mod control;
+mod failure;
 mod interpret;
 mod link;
 mod names;
+mod pause;
+mod refix;
+mod run;
 mod scalars;
 mod select;
 mod stack;
+mod stepping;
 mod tasks;
 mod trace;
 mod tradfn;
 mod trap;
 mod visit;
+mod watch;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -37,20 +48,21 @@ use hashbrown::HashMap;
 
 use crate::array::Value;
 use crate::base::circles::CollectOnDrop;
-use crate::base::error::{Error, Result};
-use crate::base::limits::Interrupt;
-use crate::base::source::{Origin, Source};
+use crate::base::limits::{self, Interrupt};
 use crate::host::Host;
 use crate::runtime::{
-    Binding, Closure, Context, Mailbox, NameCell, Operation, Outcome, Program, Space, Task,
-    Workspace,
+    Binding, Closure, Mailbox, NameCell, Operation, Program, Space, Task, Workspace,
 };
-use crate::store::load;
-use crate::syntax::{Chunk, ChunkKind, Definition};
 use crate::system::Swap;
+pub use aside::AllCalls;
+pub use failure::{Calls, FailedCall, Failure};
+pub use pause::{InView, Resume};
+pub use run::{Reach, Run, Stopped};
 use stack::Stack;
+use stepping::Stepping;
+pub use stepping::{Pace, Sighting};
 pub use trace::{Application, Event, Follow, Tracer, Written};
-pub use trap::FailedCall;
+use watch::Debugger;
 
 /// How many more calls may be pending before their memory is counted again.
 const UNCHECKED_CALLS: usize = 256;
@@ -72,7 +84,7 @@ struct Frame {
     /// Whether it is a `⍎` inside a dfn, or a task that such a `⍎` has started. The functions that
     /// it calls see that dfn's locals.
     lends_locals: bool,
-    /// Tells this call from others at the same depth. It is 0 until a dfn inside it needs it.
+    /// Tells this call from others at the same depth. It is 0 until something needs it.
     serial: u64,
 }
 
@@ -90,6 +102,10 @@ impl Frame {
     #[inline]
     fn closure(&self) -> Option<&Closure> {
         self.function.as_ref()?.closure()
+    }
+
+    fn is_users_function(&self) -> bool {
+        self.closure().is_some_and(|closure| closure.program.definition.is_users_function())
     }
 }
 
@@ -118,10 +134,8 @@ pub struct Vm {
     pub host: Box<dyn Host>,
     pub workspace: Workspace,
     pub interrupt: Interrupt,
-    /// The calls that the last untrapped error in a function ended, innermost first.
-    pub failed: Vec<FailedCall>,
-    /// How many more there were, in the middle of that list.
-    pub failed_omitted: usize,
+    pub debugger: Debugger,
+    failure: Rc<RefCell<Failure>>,
     /// The current namespace.
     space: Space,
     arrays: Stack<Value>,
@@ -130,8 +144,10 @@ pub struct Vm {
     frames: Stack<Frame>,
     tasks: Vec<Task>,
     changes: Vec<Change>,
-    /// How many frames belong to a run that is waiting for this one, as a paused trace does.
+    /// How many frames belong to a run that is waiting for this one, as a paused one is.
     floor: usize,
+    reach: Reach,
+    stepping: Option<Stepping>,
     /// How many frames there can be before the next check of the limits.
     checked_depth: usize,
     mailbox: Rc<Mailbox>,
@@ -146,29 +162,18 @@ pub struct Vm {
     _collect: CollectOnDrop,
 }
 
-/// Why a run has handed control back.
-pub enum Stopped {
-    Ended(Outcome),
-    /// This command was typed at `⎕`. The run's frames wait for [`Vm::go_on`].
-    ForCommand(Pause, String),
-}
-
-/// A run that can go on.
-pub struct Pause {
-    /// How many frames there were before it.
-    floor: usize,
-}
-
 impl Vm {
     pub fn new(mut host: Box<dyn Host>) -> Vm {
         let workspace = Workspace::clear(host.entropy());
+        let failure = Rc::<RefCell<Failure>>::default();
+        limits::note_spare(Rc::<RefCell<Failure>>::downgrade(&failure));
         Vm {
             host,
             space: workspace.root.clone(),
             workspace,
             interrupt: Interrupt::default(),
-            failed: Vec::new(),
-            failed_omitted: 0,
+            debugger: Debugger::default(),
+            failure,
             arrays: Stack::default(),
             operations: Vec::new(),
             locals: Stack::default(),
@@ -176,6 +181,8 @@ impl Vm {
             tasks: Vec::new(),
             changes: Vec::new(),
             floor: 0,
+            reach: Reach::Inner,
+            stepping: None,
             checked_depth: UNCHECKED_CALLS,
             mailbox: Rc::default(),
             serial: 0,
@@ -203,111 +210,6 @@ impl Vm {
         let (arguments, style) = (self.workspace.arguments.clone(), self.workspace.style);
         let clear = Workspace::clear(self.host.entropy());
         self.swap_in(Workspace { arguments, style, ..clear })
-    }
-
-    /// Runs a line in the current namespace. During a trace, it sees the paused function's locals.
-    pub fn run_line(&mut self, line: Rc<Definition>) -> Result<Outcome> {
-        self.run(|vm| vm.start_line(line, vm.space.clone()))
-    }
-
-    /// Like [`Vm::run_line`], for a caller that can carry out commands.
-    pub fn begin_line(&mut self, line: Rc<Definition>) -> Result<Stopped> {
-        self.begin(|vm| vm.start_line(line, vm.space.clone()))
-    }
-
-    /// Runs a line that may have run before, so that it need not be bound again.
-    pub fn run_program(&mut self, line: Rc<Program>) -> Result<Outcome> {
-        self.run(|vm| vm.start_program(line, vm.space.clone(), None))
-    }
-
-    pub fn call(
-        &mut self,
-        function: &Operation,
-        left: Option<Value>,
-        right: Value,
-    ) -> Result<Outcome> {
-        self.run(|vm| vm.apply(function, left, right))
-    }
-
-    /// Runs a statement, or makes a definition. `origin` is that of the text that it was cut from.
-    pub fn run_chunk(&mut self, chunk: Chunk, origin: &Origin) -> Result<Outcome> {
-        if let ChunkKind::Statement | ChunkKind::Command = chunk.kind {
-            let source = Source::new(chunk.text, origin.lines_on(chunk.line));
-            return self.run_line(Rc::new(Definition::line(&source)?));
-        }
-        let (caller, origin) = (self.caller(), origin.clone());
-        let define = async move {
-            load::define(&caller, chunk, &origin, &caller.space, 0).await.map(|()| Outcome::Nothing)
-        };
-        self.run(|vm| vm.start_task(Box::pin(define)))
-    }
-
-    /// Runs whatever `start` begins until it ends.
-    fn run(&mut self, start: impl FnOnce(&mut Vm) -> Result<()>) -> Result<Outcome> {
-        let mut stopped = self.begin(start)?;
-        loop {
-            let refusal = || Error::syntax("a command cannot be given to this ⎕");
-            stopped = match stopped {
-                Stopped::Ended(outcome) => return Ok(outcome),
-                Stopped::ForCommand(pause, _) => self.go_on(pause, Err(refusal()))?,
-            };
-        }
-    }
-
-    fn begin(&mut self, start: impl FnOnce(&mut Vm) -> Result<()>) -> Result<Stopped> {
-        self.interrupt.watch();
-        self.checked_depth = self.checked_depth.min(self.frames.len() + UNCHECKED_CALLS);
-        let floor = self.frames.len();
-        let outer_floor = std::mem::replace(&mut self.floor, floor);
-        let progress = start(self);
-        self.floor = outer_floor;
-        self.go_on(Pause { floor }, progress)
-    }
-
-    /// Goes on with a run. If `progress` is an error, that happens where the run has got to.
-    pub fn go_on(&mut self, pause: Pause, mut progress: Result<()>) -> Result<Stopped> {
-        let outer_floor = std::mem::replace(&mut self.floor, pause.floor);
-        let stopped = loop {
-            if let Err(error) = progress.or_else(|error| self.recover(error)) {
-                break Err(error);
-            }
-            progress = match self.running_frame() {
-                None => break Ok(Stopped::Ended(self.mailbox.take())),
-                Some(Frame { function: None, .. }) => match self.mailbox.command.take() {
-                    Some(command) => break Ok(Stopped::ForCommand(pause, command)),
-                    None => self.resume(),
-                },
-                Some(_) => self.interpret(),
-            };
-        };
-        self.floor = outer_floor;
-        stopped
-    }
-
-    /// Does `work` while the names that pending calls have made local have their global values.
-    pub fn among_globals<T>(&mut self, work: impl FnOnce(&mut Vm) -> T) -> T {
-        fn exchange(change: &mut Change) {
-            match change {
-                Change::Shadow(cell, before) | Change::Lent { cell, before, .. } => {
-                    std::mem::swap(&mut *cell.borrow_mut(), before);
-                }
-                Change::System(_, swap) => swap(),
-                _ => {}
-            }
-        }
-        self.changes.iter_mut().rev().for_each(exchange);
-        let result = work(self);
-        self.changes.iter_mut().for_each(exchange);
-        result
-    }
-
-    /// Abandons every pending call, as after a panic.
-    pub fn reset(&mut self) {
-        while !self.frames.is_empty() {
-            self.leave();
-        }
-        (self.floor, self.tracer) = (0, None);
-        self.mailbox.tracing.set(false);
     }
 
     #[inline(always)]

@@ -56,12 +56,16 @@ impl Vm {
 
     pub(super) fn innermost_dfn(&mut self) -> Option<FrameId> {
         let index = self.lexical_frames().next()?;
+        Some(FrameId { index: index as u32, serial: self.serial_of(index) })
+    }
+
+    pub(super) fn serial_of(&mut self, index: usize) -> u64 {
         let frame = &mut self.frames[index];
         if frame.serial == 0 {
             self.serial += 1;
             frame.serial = self.serial;
         }
-        Some(FrameId { index: index as u32, serial: frame.serial })
+        frame.serial
     }
 
     pub(super) fn make_dfn(&mut self, program: &Rc<Program>) {
@@ -72,7 +76,7 @@ impl Vm {
         self.operations.push(Operation::defined(program.clone(), &space, parent));
     }
 
-    fn change_range(&self, frame: usize) -> std::ops::Range<usize> {
+    pub(super) fn change_range(&self, frame: usize) -> std::ops::Range<usize> {
         let end =
             self.frames.get(frame + 1).map_or(self.changes.len(), |above| above.changes as usize);
         self.frames[frame].changes as usize..end
@@ -229,6 +233,14 @@ impl Vm {
     pub(super) fn find_own(&self, place: Place) -> Home {
         match place {
             Place::Local(slot) => Home::Slot(self.frame().locals as usize + slot as usize),
+            // A line that is typed in a paused dfn can give one of its locals its first value.
+            Place::Dynamic(name)
+                if self.frames.len() == self.floor + 1
+                    && let Some(dfn) = self.visible_frames().next()
+                    && let Some(home) = self.home_in(dfn, name) =>
+            {
+                home
+            }
             _ => self.find(place),
         }
     }

@@ -1,7 +1,5 @@
 //! Reports each step of a run to a tracer.
 
-use std::rc::Rc;
-
 use super::{Change, Vm};
 use crate::array::Value;
 use crate::base::error::{Error, Result};
@@ -57,8 +55,7 @@ pub enum Follow {
 }
 
 /// `depth` is the number of frames, which a call and its return share, and which is greater for
-/// everything between them. A tracer may run other lines on `vm`, which are not traced. An error
-/// from it ends the run.
+/// everything between them. An error from a tracer ends the run.
 pub trait Tracer {
     /// A function is about to be applied. It is `written` unless an operator or a train calls it.
     fn call(
@@ -78,19 +75,20 @@ pub(super) struct Tracing {
     trapped: bool,
 }
 
-impl Vm {
-    /// Runs a line while reporting to `tracer`.
-    pub fn trace_line(&mut self, line: Rc<Definition>, tracer: Box<dyn Tracer>) -> Result<Outcome> {
-        self.traced(tracer, |vm| vm.run_line(line))
+impl Tracing {
+    pub fn new(tracer: Box<dyn Tracer>) -> Tracing {
+        Tracing { tracer, trapped: false }
     }
+}
 
+impl Vm {
     /// Does `work`, which runs something on the evaluator, while reporting to `tracer`.
     pub fn traced(
         &mut self,
         tracer: Box<dyn Tracer>,
         work: impl FnOnce(&mut Vm) -> Result<Outcome>,
     ) -> Result<Outcome> {
-        let outer = self.tracer.replace(Tracing { tracer, trapped: false });
+        let outer = self.tracer.replace(Tracing::new(tracer));
         let was_tracing = self.mailbox.tracing.replace(true);
         let outcome = work(self);
         let told = self.report(Event::End(&outcome));

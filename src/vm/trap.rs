@@ -5,33 +5,17 @@ use std::rc::Rc;
 use super::{Change, Frame, Vm};
 use crate::array::Value;
 use crate::base::error::{Error, Kind, Pending, Result};
-use crate::base::source::{Origin, Site, Symbol};
-use crate::runtime::{Binding, Spans};
+use crate::base::source::{Origin, Site};
+use crate::runtime::{Binding, Instruction, Spans};
 use crate::syntax::Sort;
-
-/// How many calls a report keeps from each end of a long list.
-const CALLS_KEPT: usize = 8;
 
 /// A dfn's error guard. Its handler sees the locals that there were when it was set. `n←…` after
 /// it makes a new `n`, which hides the old one, but `n+←…` and `n[i]←…` change the one that is there.
 pub(super) struct Guard {
     codes: Value,
-    handler: usize,
+    pub handler: usize,
     /// The locals that have been hidden since, by their places in `Vm::locals`.
     pub hidden: Vec<(usize, Binding)>,
-}
-
-/// A call that an error ended, with its locals at that moment.
-pub struct FailedCall {
-    pub call: Pending,
-    pub locals: Vec<(Symbol, Binding)>,
-}
-
-impl FailedCall {
-    /// Whether it is the call of a function, and not just a line that was typed or executed.
-    pub fn is_function(&self) -> bool {
-        self.call.name.is_some() || !self.locals.is_empty()
-    }
 }
 
 /// Whether an event code stands for an error's number.
@@ -64,10 +48,16 @@ impl Frame {
     pub(super) fn pending(&self) -> Option<Pending> {
         let (closure, spans) = (self.closure()?, self.spans()?);
         let definition = &closure.program.definition;
-        let (line, site) = (
-            definition.steps[spans.step as usize].line,
-            Site::new(&definition.source, spans.caret),
-        );
+        let step = spans.step as usize;
+        let site = Site::new(&definition.source, spans.caret);
+        // As in Dyalog, a `∇` function that has paused on its way out is at line 0.
+        let is_leaving = step + 1 == definition.steps.len()
+            && definition.header().is_some()
+            && matches!(
+                closure.program.code(self.traced).borrow().instructions[self.current() as usize],
+                Instruction::Arrive
+            );
+        let line = if is_leaving { 0 } else { definition.steps[step].line };
         (!matches!(site.source.origin, Origin::Internal)).then(|| Pending {
             name: closure.name.get(),
             home: closure.home.number,
@@ -196,43 +186,5 @@ impl Vm {
             }
         };
         self.go_to_step(handler).map_err(|error| self.give_up(error, self.floor..frame + 1))
-    }
-
-    fn give_up(&mut self, mut error: Error, reported: std::ops::Range<usize>) -> Error {
-        let count =
-            self.frames[reported.clone()].iter().filter(|frame| frame.function.is_some()).count();
-        let (mut failed, mut seen) = (Vec::new(), 0);
-        while self.frames.len() > self.floor {
-            let index = self.frames.len() - 1;
-            if reported.contains(&index) && self.frames[index].function.is_some() {
-                if seen < CALLS_KEPT || seen + CALLS_KEPT >= count {
-                    failed.extend(
-                        self.call_at(index)
-                            .map(|call| FailedCall { call, locals: self.locals_of(index) }),
-                    );
-                }
-                seen += 1;
-            }
-            self.leave();
-        }
-        error.calls = failed.iter().map(|failed| failed.call.clone()).collect();
-        error.calls_omitted = count.saturating_sub(2 * CALLS_KEPT);
-        if error.kind == Kind::Abort {
-            self.failed.clear();
-        } else if self.floor == 0 && !matches!(error.kind, Kind::Off(_)) {
-            // What filled the workspace must not be kept alive for a look at it.
-            failed
-                .iter_mut()
-                .filter(|_| error.kind == Kind::WsFull)
-                .for_each(|failed| failed.locals.clear());
-            // A slip at the prompt leaves the last failure there to be looked at.
-            if failed.iter().any(FailedCall::is_function) {
-                (self.failed, self.failed_omitted) = (failed, error.calls_omitted);
-            }
-            self.workspace.last_error = Some(error.clone());
-            self.frames.shrink();
-            self.locals.shrink();
-        }
-        error
     }
 }

@@ -72,7 +72,9 @@ fn turn(session: &mut Session, console: &RefCell<Console>) -> Status {
     let mut lines = Vec::new();
     loop {
         let (prompt, advice) = match session.awaiting() {
-            Awaiting::Anything => (PROMPT.into(), ""),
+            Awaiting::Anything => {
+                (session.paused_at().map_or(PROMPT.into(), |place| format!("{place}> ")), "")
+            }
             Awaiting::FunctionLine(prompt) => (prompt, "∇ ends the function; Ctrl-C cancels"),
             _ => (CONTINUATION.into(), "something is still open; Ctrl-C cancels"),
         };
@@ -104,8 +106,14 @@ fn give_up(session: &mut Session, reply: Reply) -> Status {
         _ if signals::ending().is_some() => Status::Done,
         Reply::Cancelled => {
             session.cancel();
-            output::show("Cancelled. To leave, type )off\n");
+            output::show(match session.paused_at() {
+                Some(_) => "Cancelled. To leave the paused call, type →\n",
+                None => "Cancelled. To leave, type )off\n",
+            });
             Status::Done
+        }
+        _ if session.awaiting() == Awaiting::Anything && session.paused_at().is_some() => {
+            session.enter("→")
         }
         _ if session.awaiting() == Awaiting::Anything && session.may_discard() => {
             Status::Off(session.has_failed().into())

@@ -2,17 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::rc::Rc;
 
 use crate::array::Referent;
 use crate::base::error::{Error, Kind, Result};
 use crate::base::source::{Origin, Source, Symbol};
 use crate::display;
 use crate::runtime::Path;
-use crate::runtime::{Binding, Namespace, Operation, Space};
+use crate::runtime::{Binding, Context, Namespace, Operation, Space};
 use crate::session::Session;
 use crate::session::input::kept_for_editor;
 use crate::store::save::comment_after;
 use crate::syntax::{ChunkKind, Definition, Lexeme, SyntaxTree, Word, command_words, split_script};
+use crate::tools::debug;
 
 /// Starts each line of the reason that is added to a file which goes back to an outside editor.
 const REASON: &str = "⍝ Not fixed: ";
@@ -56,13 +58,13 @@ pub fn edit(session: &mut Session, argument: &str, mut is_outside: bool) -> Resu
         Some(rest) => (true, rest.trim_start()),
         None => (false, argument),
     };
-    let argument = command_words(argument).join(" ");
-    let argument = argument.trim_start_matches('∇').trim();
-    let place = Path::follow(&mut session.vm, None, argument).place(argument).map_err(|error| {
-        let error = if argument.is_empty() { Error::syntax("the name is missing") } else { error };
-        error.with_hint("Name one function, new or old, as in )ed DEAL.")
-    })?;
-    let (space, name) = (place.owner(&session.vm), place.name);
+    let (space, name, line) = subject(session, argument)?;
+    let path = format!("{}.{name}", space.display_form());
+    let argument = if Rc::ptr_eq(&space, session.vm.space()) {
+        name.as_str()
+    } else {
+        path.trim_start_matches("#.")
+    };
     let original = text_of(&space, name)?;
     let mut draft = Draft { space, name, text: original.clone() };
     let (mut fault, mut rounds) = (None, 0);
@@ -72,7 +74,7 @@ pub fn edit(session: &mut Session, argument: &str, mut is_outside: bool) -> Resu
         (draft.text, fault) = (left, Some((0, note)));
     }
     loop {
-        let edited = match open(session, &draft, fault.as_ref(), &mut is_outside) {
+        let edited = match open(session, &draft, fault.as_ref(), line, &mut is_outside) {
             Ok(Some(edited)) => session.keyboard.translate(edited.trim_end()),
             left => {
                 draft.text = session.vm.host.abandoned_text().unwrap_or(draft.text);
@@ -111,10 +113,30 @@ pub fn edit(session: &mut Session, argument: &str, mut is_outside: bool) -> Resu
     Ok(())
 }
 
+/// The name that is to be edited, and the line to start at: `SCORE`, `SCORE[7]`, or with no
+/// argument, wherever the call that is being debugged has got to.
+fn subject(session: &mut Session, argument: &str) -> Result<(Space, Symbol, Option<usize>)> {
+    let argument = command_words(argument).join(" ");
+    let argument = argument.trim_start_matches('∇').trim();
+    let hint = "Name one function, new or old, as in )ed DEAL or )ed DEAL[3].";
+    if argument.is_empty() {
+        let found = debug::line_to_edit(&mut session.vm);
+        let missing = || Error::syntax("the name is missing").with_hint(hint);
+        return found.map(|(space, name, line)| (space, name, Some(line))).ok_or_else(missing);
+    }
+    let numbered = argument.strip_suffix(']').and_then(|rest| rest.split_once('['));
+    let numbered = numbered.and_then(|(path, line)| Some((path, Some(line.trim().parse().ok()?))));
+    let (path, line) = numbered.unwrap_or((argument, None));
+    let place = Path::follow(&mut session.vm, None, path).place(path);
+    let place = place.map_err(|error| error.with_hint(hint))?;
+    Ok((place.owner(&session.vm), place.name, line))
+}
+
 fn open(
     session: &mut Session,
     draft: &Draft,
     fault: Option<&Fault>,
+    line: Option<usize>,
     is_outside: &mut bool,
 ) -> io::Result<Option<String>> {
     let (host, name) = (&mut session.vm.host, draft.name.as_str());
@@ -129,7 +151,8 @@ fn open(
             edited => return Ok(edited?.map(without_reason)),
         }
     }
-    host.edit(name, &draft.text, fault.map(|(line, reason)| (*line, reason.as_str())))
+    let fault = fault.map(|(line, reason)| (*line, reason.as_str()));
+    host.edit(name, &draft.text, fault.or(line.map(|line| (line, ""))))
 }
 
 fn cannot_edit(name: Symbol, why: &io::Error) -> Error {

@@ -1,6 +1,7 @@
 //! Carries out the `)` and `]` commands. `tools/commands.rs` has their names.
 
 mod boxing;
+pub mod debug;
 pub mod edit;
 mod keyboard;
 mod workspace;
@@ -11,10 +12,12 @@ use super::Session;
 use crate::base::error::{Error, Result};
 use crate::base::source::{Origin, Source};
 use crate::display::Boxes;
-use crate::syntax::{Action, CommandLine, Definition};
+use crate::syntax::{Action, CommandLine, Definition, command_words};
 use crate::tools::commands::{ABSENT, Command};
+use crate::tools::debug::{breakpoints, locals};
 use crate::tools::learn::Learner;
-use crate::tools::{bytecode, explain, help, hints, locals, time, trace};
+use crate::tools::{bytecode, help, hints, time, trace};
+use crate::vm::{Pace, Resume};
 use workspace::Sort;
 
 pub fn run(session: &mut Session, source: &Rc<Source>) -> Result<()> {
@@ -37,11 +40,25 @@ fn carry_out(session: &mut Session, command: Command, rest: &str) -> Result<()> 
     let Session { vm, keyboard, .. } = session;
     match command {
         Command::Help => help::show(vm, *keyboard, rest),
-        Command::Explain => explain::run(vm, expression(rest, "]explain +/⍳4")?),
+        Command::Explain => {
+            if command_words(rest).is_empty() && debug::explain_last(session)? {
+                return Ok(());
+            }
+            debug::explain(session, expression(rest, "]explain +/⍳4")?)
+        }
         Command::Trace => {
-            let outcome = trace::run(vm, expression(rest, "]trace {x←⍳⍵ ⋄ +/x}4")?)?;
+            let stopped = trace::begin(vm, expression(rest, "]trace {x←⍳⍵ ⋄ +/x}4")?);
+            let outcome = session.see_through(stopped)?;
             session.show(outcome)
         }
+        Command::Debug => debug::debug(session, rest),
+        Command::Up => debug::change_frame(session, rest, 1),
+        Command::Down => debug::change_frame(session, rest, -1),
+        Command::GoOn => debug::resume(session, rest, Resume::Continue),
+        Command::Step => debug::resume(session, rest, Resume::Step(Pace::Into)),
+        Command::Next => debug::resume(session, rest, Resume::Step(Pace::Over)),
+        Command::Out => debug::resume(session, rest, Resume::Step(Pace::Out)),
+        Command::Break => breakpoints::command(vm, rest),
         Command::Bytecode => {
             let quick =
                 rest.strip_prefix("-quick").filter(|rest| rest.is_empty() || rest.starts_with(' '));
@@ -59,8 +76,7 @@ fn carry_out(session: &mut Session, command: Command, rest: &str) -> Result<()> 
         Command::StateIndicator => locals::state_indicator(vm),
         Command::Locals => locals::show(vm, rest),
         Command::Reset => {
-            vm.failed.clear();
-            vm.workspace.last_error = None;
+            debug::reset(session);
             Ok(())
         }
         Command::Boxing => boxing::boxing(session, rest),

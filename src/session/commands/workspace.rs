@@ -83,12 +83,14 @@ pub fn copy(session: &mut Session, rest: &str, protect: bool) -> Result<()> {
     let source = session.build_to_copy(&found)?;
     let names: Vec<Symbol> = wanted.iter().map(|name| Symbol::new(name)).collect();
     let names = Some(&names[..]).filter(|names| !names.is_empty());
-    let manner = match (protect, found.is_tool()) {
-        (true, _) => Manner::Protect,
-        (_, true) => Manner::Borrow(&session.vm.workspace.borrowed),
-        _ => Manner::Replace,
-    };
-    let left_out = copy::copy(&source.root, session.vm.space(), names, manner)?;
+    let left_out = session.vm.among_globals(|vm| {
+        let manner = match (protect, found.is_tool()) {
+            (true, _) => Manner::Protect,
+            (_, true) => Manner::Borrow(&vm.workspace.borrowed),
+            _ => Manner::Replace,
+        };
+        copy::copy(&source.root, vm.space(), names, manner)
+    })?;
     confirm(session, &format!("{} copied", source_name(&found)))?;
     let spelled = |names: Vec<Symbol>| names.into_iter().map(Symbol::as_str).collect::<Vec<_>>();
     complain(session, "not found", &spelled(left_out.missing))?;

@@ -86,7 +86,7 @@ pub fn put(context: &mut dyn Context, arguments: Arguments, options: Options) ->
         1 => IfExists::Replace,
         _ => IfExists::Append,
     };
-    write(context.host(), &name, &out, encoding.unwrap_or_default(), if_exists)
+    write(context, &name, &out, encoding.unwrap_or_default(), if_exists)
 }
 
 /// The content, the encoding and the newline in the left argument of `⎕NPUT`.
@@ -145,13 +145,14 @@ pub enum IfExists {
 
 /// Writes a file, and shyly gives the number of bytes.
 pub fn write(
-    host: &mut dyn Host,
+    context: &mut dyn Context,
     name: &str,
     text: &str,
     mut encoding: Encoding,
     if_exists: IfExists,
 ) -> Result<Reply> {
     check_name("write", name)?;
+    let (is_rehearsal, host) = (context.workspace().is_rehearsal, context.host());
     let failed = |error| failure("write", name, &error);
     match if_exists {
         IfExists::Fail(hint) if host.file_exists(name).map_err(failed)? => {
@@ -168,6 +169,7 @@ pub fn write(
     let encoded = if encoding.is_plain_utf8() { None } else { Some(encoding.encode(text)?) };
     let bytes = encoded.as_deref().unwrap_or(text.as_bytes());
     match if_exists {
+        _ if is_rehearsal => {}
         IfExists::Append => host.append_file(name, bytes).map_err(failed)?,
         _ => host.write_file(name, bytes).map_err(failed)?,
     }

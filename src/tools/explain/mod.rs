@@ -12,9 +12,9 @@ use hashbrown::HashMap;
 
 use crate::array::Value;
 use crate::base::error::Result;
-use crate::base::source::Span;
+use crate::base::source::{Span, Symbol};
 use crate::runtime::{Binding, Class, Context, Operation, Outcome};
-use crate::syntax::{Definition, Token, each_list};
+use crate::syntax::{Definition, Token, TokenKind, each_list};
 use crate::view::inline::{argument, inline};
 use crate::view::measure::{clip, width};
 use crate::view::working::{Inside, Margin, Marked, Piece};
@@ -29,12 +29,12 @@ const TURNS: usize = 2;
 /// After this many steps inside one step of the line, no more functions are opened up.
 const INNER_STEPS: usize = 40;
 
-pub fn run(vm: &mut Vm, line: Rc<Definition>) -> Result<()> {
+/// Shows the arrays that a line starts from, and gives the tracer that will show its steps.
+pub fn explainer(vm: &mut Vm, line: &Rc<Definition>) -> Result<Box<dyn Tracer>> {
     let mut sheet = Sheet::new(vm);
-    // The arrays that the line starts from. It does not start from those that it assigns.
     let mut is_first = true;
-    for &name in &line.names {
-        if let (Binding::Array(value), true) = (vm.lookup(name), is_read(&line, name.as_str())) {
+    for name in ["⍺", "⍵"].map(Symbol::new).into_iter().chain(line.names.iter().copied()) {
+        if let (Binding::Array(value), true) = (vm.lookup(name), is_read(line, name)) {
             sheet.array(vm, &format!("{name} is"), &value)?;
             is_first = false;
         }
@@ -49,15 +49,15 @@ pub fn run(vm: &mut Vm, line: Rc<Definition>) -> Result<()> {
         is_first,
         last: None,
     };
-    vm.trace_line(line, Box::new(explainer)).map(drop)
+    Ok(Box::new(explainer))
 }
 
 /// Whether a line uses a name anywhere but just before an arrow.
-fn is_read(line: &Definition, name: &str) -> bool {
+fn is_read(line: &Definition, name: Symbol) -> bool {
     let mut is_read = false;
     let mut note = |tokens: &[Token]| {
         is_read |= tokens.iter().enumerate().any(|(i, token)| {
-            token.name().is_some_and(|found| found.as_str() == name)
+            matches!(token.kind, TokenKind::Name(it) | TokenKind::Argument(it) if it == name)
                 && !tokens.get(i + 1).is_some_and(|next| next.is_assign())
         })
     };

@@ -74,7 +74,8 @@ fn recognise(vm: &Vm, keyboard: Keyboard, error: &Error, site: &Site) -> Option<
     }
     let home = error.calls.first().and_then(|call| Namespace::numbered(call.home));
     let space = home.unwrap_or_else(|| vm.space().clone());
-    let (mut line, failed) = (Line::new(text, &space), &vm.failed[..]);
+    let failed = &vm.failed().list[..];
+    let mut line = Line::new(text, &space);
     if line.mark(0) == Mark::Command {
         return None;
     }

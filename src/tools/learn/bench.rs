@@ -15,7 +15,7 @@ use crate::tools::keyboard::Keyboard;
 use crate::tools::report;
 use crate::view::Report;
 use crate::view::page::Block;
-use crate::vm::{Application, Event, FailedCall, Follow, Tracer, Vm, Written};
+use crate::vm::{AllCalls, Application, Event, Failure, Follow, Tracer, Vm, Written};
 
 /// Far more than any answer needs, even one that loops over every pair of cards.
 const MOST_STEPS: usize = 100_000;
@@ -115,15 +115,16 @@ impl fmt::Display for Trouble {
 pub struct Bench<'a> {
     vm: &'a mut Vm,
     keyboard: Keyboard,
-    own: Option<(Workspace, Space, Vec<FailedCall>)>,
+    own: Option<(Workspace, Space, Failure, AllCalls)>,
     /// How many empty workspaces have been made.
     made: u64,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(vm: &'a mut Vm, keyboard: Keyboard) -> Bench<'a> {
-        let (space, failed) = (vm.space().clone(), std::mem::take(&mut vm.failed));
-        let own = Some((vm.swap_in_clear(), space, failed));
+        let (calls, failure) = (vm.set_all_aside(), vm.replace_failure(Failure::default()));
+        let space = vm.space().clone();
+        let own = Some((vm.swap_in_clear(), space, failure, calls));
         Bench { made: 0, vm, keyboard, own }
     }
 
@@ -180,9 +181,11 @@ impl<'a> Bench<'a> {
 
 impl Drop for Bench<'_> {
     fn drop(&mut self) {
-        if let Some((workspace, space, failed)) = self.own.take() {
+        if let Some((workspace, space, failure, calls)) = self.own.take() {
             self.vm.change_space(space);
-            (self.vm.workspace, self.vm.failed) = (workspace, failed);
+            self.vm.workspace = workspace;
+            self.vm.replace_failure(failure);
+            self.vm.take_up(calls);
         }
     }
 }

@@ -5,7 +5,7 @@ use super::writer::Writer;
 use crate::array::{Growing, Value};
 use crate::base::error::{Error, Result, excerpt};
 use crate::base::limits::{List, Text};
-use crate::host::Host;
+use crate::runtime::Context;
 use crate::runtime::Reply;
 use crate::store::encoding::Encoding;
 use crate::system::data::files::{self, IfExists};
@@ -13,7 +13,7 @@ use crate::system::data::options::Variant;
 use crate::system::data::text::{self, BYTE_ORDER_MARK, ends_line};
 
 pub fn export(
-    host: &mut dyn Host,
+    context: &mut dyn Context,
     left: &Value,
     right: &Value,
     dialect: &Dialect,
@@ -30,7 +30,7 @@ pub fn export(
             false => IfExists::Fail("Use ⎕CSV⍠'IfExists' 'Replace' to replace the file."),
         };
         let encoding = Encoding::from_value(&description)?.unwrap_or_default();
-        return files::write(host, &name, &table.to_text(writer)?, encoding, if_exists);
+        return files::write(context, &name, &table.to_text(writer)?, encoding, if_exists);
     }
     Ok(Reply::Value(match &*description.to_working_text("the form of the result")? {
         "" | "S" => Value::text(&table.to_text(writer)?)?,

@@ -35,7 +35,7 @@ pub fn convert(context: &mut dyn Context, arguments: Arguments, options: Options
     let dialect = Dialect::new(&variant, arguments.left.is_none())?;
     arguments.right.require_vector("the right argument of ⎕CSV")?;
     match arguments.left {
-        Some(data) => export::export(context.host(), &data, &arguments.right, &dialect, &variant),
+        Some(data) => export::export(context, &data, &arguments.right, &dialect, &variant),
         None => import::import(context.host(), &arguments.right, &dialect, &variant),
     }
 }

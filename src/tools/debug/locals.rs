@@ -1,23 +1,32 @@
-//! `)si` and `]locals`: the calls that the last error ended.
+//! `)si` and `]locals`: the calls that are paused, or that the last error ended.
 
-use super::{hints, report};
 use crate::array::describe_shape;
 use crate::base::error::{Error, Result};
 use crate::base::source::{Origin, Symbol};
 use crate::display::{self, Style};
 use crate::runtime::{Binding, Class};
+use crate::tools::{hints, report};
 use crate::view::{Callers, Excerpt};
-use crate::vm::{FailedCall, Vm};
+use crate::vm::{Calls, FailedCall, Vm};
 
 /// How many rows of each value `]locals` shows.
 const ROWS: usize = 6;
 
-/// A line for each failed call, and for the gap where a long list was shortened.
-fn calls(vm: &Vm) -> Vec<(String, Option<&FailedCall>)> {
+/// The calls of a pause from the one in view, or all of them, or else those that failed.
+fn chosen(vm: &mut Vm, is_whole: bool) -> Calls {
+    match vm.is_paused() {
+        true if is_whole => vm.paused_calls(),
+        true => vm.calls_in_view(),
+        false => vm.failed(),
+    }
+}
+
+/// A line for each call, and for the gap where a long list was shortened.
+fn headed(calls: &Calls) -> Vec<(String, Option<&FailedCall>)> {
     let mut lines = Vec::new();
-    for (i, failed) in vm.failed.iter().enumerate() {
-        if i == vm.failed.len() / 2 && vm.failed_omitted > 0 {
-            lines.push((Callers::Omitted(vm.failed_omitted).to_string(), None));
+    for (i, failed) in calls.list.iter().enumerate() {
+        if i == calls.list.len() / 2 && calls.omitted > 0 {
+            lines.push((Callers::Omitted(calls.omitted).to_string(), None));
         }
         let margin = match report::place(&failed.call) {
             Some(place) => place,
@@ -25,26 +34,29 @@ fn calls(vm: &Vm) -> Vec<(String, Option<&FailedCall>)> {
             None if matches!(failed.call.site.source.origin, Origin::Execute) => "⍎".into(),
             None => continue,
         };
-        lines.push((format!("{margin} {}", Excerpt::new(&failed.call.site).text), Some(failed)));
+        let (star, text) =
+            (if failed.is_paused { "*" } else { "" }, Excerpt::new(&failed.call.site).text);
+        lines.push((format!("{margin}{star} {text}"), Some(failed)));
     }
     lines
 }
 
 pub fn state_indicator(vm: &mut Vm) -> Result<()> {
-    let lines: Vec<String> = calls(vm).into_iter().map(|call| call.0).collect();
+    let lines: Vec<String> = headed(&chosen(vm, true)).into_iter().map(|call| call.0).collect();
     vm.write_lines(&lines)
 }
 
 pub fn show(vm: &mut Vm, names: &str) -> Result<()> {
-    if vm.failed.is_empty() {
+    let calls = chosen(vm, false);
+    if calls.list.is_empty() {
         vm.say("No call has failed.");
         return Ok(());
     }
     if !names.is_empty() {
-        return names.split_whitespace().try_for_each(|name| show_whole(vm, name));
+        return names.split_whitespace().try_for_each(|name| show_whole(vm, &calls, name));
     }
     let (style, mut lines) = (vm.style(), Vec::new());
-    for (heading, failed) in calls(vm) {
+    for (heading, failed) in headed(&calls) {
         lines.push(heading);
         lines.extend(table(failed.map_or(&[], |failed| &failed.locals), style)?);
     }
@@ -85,8 +97,8 @@ fn table(locals: &[(Symbol, Binding)], style: Style) -> Result<Vec<String>> {
 }
 
 /// Shows the innermost local of a name, as typing the name would have.
-fn show_whole(vm: &mut Vm, name: &str) -> Result<()> {
-    let locals = || vm.failed.iter().flat_map(|failed| &failed.locals);
+fn show_whole(vm: &mut Vm, calls: &Calls, name: &str) -> Result<()> {
+    let locals = || calls.list.iter().flat_map(|failed| &failed.locals);
     match locals().find(|local| local.0.as_str() == name).map(|local| local.1.clone()) {
         Some(Binding::Array(value)) => vm.show_result(&value),
         Some(Binding::Operation(operation)) => vm.show_operation(&operation),

@@ -88,6 +88,29 @@ fn combinations() -> Vec<[&'static str; 4]> {
     all
 }
 
+/// Each function that has a picture of how items move, with each pair of arguments.
+fn moves() -> Vec<String> {
+    let functions = "⍳ ⍋ ⌷ ⌽ ⊖ ⍉ ↑ ↓ , ⍪ ,[0.5] ,[1.5] ,[2] ↑[1] ⊂ ⊆ ⊂[1] ⊆[1] ⊤ ⊥ {⍵[⍺]} {⍵[⍺;]} {⊂⍵}⌸ +.× \
+        {{⊂⍵}⌺⍺⊢⍵} {⊢∘≢⌺⍺⊢⍵} ⊢∘⍒";
+    let arrays = || {
+        ARRAYS.iter().chain(&["1 1", "2 1", "1 3 2", "0", "(⊂2 1)", "1 0", "(2 1⍴3 2)", "1j2 3"])
+    };
+    let calls = |f| arrays().flat_map(move |a| arrays().map(move |w| format!("({a})({f}){w}")));
+    functions.split(' ').flat_map(calls).collect()
+}
+
+#[test]
+fn pictures_change_no_result_and_fit_the_page() {
+    let mut apl = Apl::new();
+    for (i, line) in moves().into_iter().enumerate() {
+        let columns = [80, 40][i % 2];
+        apl.world.borrow_mut().terminal = Some(Terminal { columns, rows: 24 });
+        assign(&mut apl, "", "plain", &line);
+        let shown = assign(&mut apl, "]explain", "traced", &line);
+        assert!(apl.holds("plain≡traced") && widest(&shown) <= columns, "{line}\n{shown}");
+    }
+}
+
 /// Gives `name` the value of a line or else the number of its error, and returns what was shown.
 fn assign(apl: &mut Apl, command: &str, name: &str, line: &str) -> String {
     if let Err(error) = apl.session.evaluate(&format!("{command} {name}←{line}")) {

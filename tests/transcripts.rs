@@ -7,6 +7,7 @@
 //! - Trailing blanks, and blank lines after an output, do not count.
 //! - An error's name alone, such as `LENGTH ERROR`, stands for its whole report.
 //! - In a file, an unindented line that starts with `⍝` is a remark.
+//! - While a call is paused, input has the debugger's prompt, such as `SCORE[7]> `.
 //! - `⍞` and `⎕` read the input lines that follow them.
 //! - A file or a page is one session. It starts clear, but for the README's, which has `p2`.
 //!
@@ -17,7 +18,7 @@ mod common;
 
 use std::path::{Path, PathBuf};
 
-use aplomb::Status;
+use aplomb::{Awaiting, Status};
 use common::{Apl, files_under, trimmed};
 
 const PROMPT: &str = "      ";
@@ -41,23 +42,39 @@ fn transcript(path: &Path, text: &str) -> Vec<(usize, String)> {
         .collect()
 }
 
+/// A line's prompt and what is typed after it, if it is input.
+fn input(line: &str) -> Option<(&str, &str)> {
+    let paused =
+        line.find("]> ").filter(|&end| line[..end].contains('[') && !line[..end].contains(' '));
+    Some(line.split_at(if line.starts_with(PROMPT) { PROMPT.len() } else { paused? + 3 }))
+}
+
 /// Returns a description of each input whose output differs.
 fn replay(path: &Path, is_quick: bool) -> Vec<String> {
     let lines = transcript(path, &std::fs::read_to_string(path).unwrap());
     let mut apl = if path.ends_with("README.md") { Apl::with_workspace("p2") } else { Apl::new() };
     apl.session.set_shortcuts(is_quick);
-    let is_input = |(_, line): &&(usize, String)| line.starts_with(PROMPT);
+    let is_input = |(_, line): &&(usize, String)| input(line).is_some();
     let (mut rest, mut failures) = (&lines[..], Vec::new());
     while let [(number, line), after @ ..] = rest {
         let waiting =
-            after.iter().take_while(is_input).map(|(_, line)| line[PROMPT.len()..].to_string());
+            after.iter().take_while(is_input).map(|(_, line)| input(line).unwrap().1.to_string());
         apl.world.borrow_mut().input = waiting.collect();
         let offered = apl.world.borrow().input.len();
-        if !line.is_empty() && !line.starts_with(PROMPT) {
+        let (prompt, typed) = input(line).unwrap_or_default();
+        let is_fresh = apl.session.awaiting() == Awaiting::Anything;
+        if is_fresh && !prompt.is_empty() && prompt != apl.session.prompt() {
+            failures.push(format!(
+                "{}:{number}: the prompt is {}",
+                path.display(),
+                apl.session.prompt()
+            ));
+        }
+        if !line.is_empty() && prompt.is_empty() {
             failures
                 .push(format!("{}:{number}: this line follows no input: {line}", path.display()));
         }
-        let status = apl.session.enter(line.strip_prefix(PROMPT).unwrap_or_default());
+        let status = apl.session.enter(typed);
         rest = &after[offered - apl.world.borrow().input.len()..];
         if status == Status::Waiting {
             continue;

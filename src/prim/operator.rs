@@ -154,6 +154,8 @@ impl Operator {
             OperatorKind::Scan | OperatorKind::ScanFirst => Some(Picture::Running),
             OperatorKind::Outer => Some(Picture::Table),
             OperatorKind::Inner => Some(Picture::Pairings),
+            OperatorKind::Key => Some(Picture::Groups),
+            OperatorKind::Stencil => Some(Picture::Neighbours),
             _ => None,
         }
     }

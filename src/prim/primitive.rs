@@ -21,7 +21,7 @@ pub struct Primitive {
     pub identity: Identity,
     /// The inverses of `f ⍵`, of `⍺∘f`, and of `f∘⍺`.
     pub undo: [Undo; 3],
-    /// How `]explain` draws a call with two arguments.
+    /// How `]explain` draws a call. Only a grade is drawn when it has one argument.
     pub picture: Option<Picture>,
 }
 
@@ -40,6 +40,30 @@ pub enum Picture {
     Between,
     /// The same for the items so far.
     Running,
+    /// The items in order, each with the place that it came from.
+    Order,
+    /// The left argument with its places, and the place of each item of the right.
+    Lookup,
+    /// The items that indices choose.
+    Chosen,
+    /// The items that stay.
+    Kept,
+    /// Each vector cut in two, with the parts changed over.
+    Turn,
+    /// Where each axis goes.
+    Axes,
+    /// A line where the arguments meet.
+    Seam,
+    /// A bracket under each piece.
+    Pieces,
+    /// The items that go with each key.
+    Groups,
+    /// The neighbourhood of each item.
+    Neighbours,
+    /// A number's digits, with their weights.
+    Digits,
+    /// The same, the other way round.
+    Number,
 }
 
 impl std::fmt::Debug for Primitive {

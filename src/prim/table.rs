@@ -230,7 +230,8 @@ pub static PRIMITIVES: &[Primitive] = &[
             "index of: where each item of the right first is in the left",
             Dyad::Plain(|s, a, w| search::index_of(s, &a, &w)),
         )
-        .undo("⍵≡⍳⍴⍵:⍴⍵", "(⊂⍵)⌷⍺", ""),
+        .undo("⍵≡⍳⍴⍵:⍴⍵", "(⊂⍵)⌷⍺", "")
+        .picture(Picture::Lookup),
     glyph('⍸', "iota underbar")
         .key('I')
         .monad("where: the places of the ones", Monad::Plain(|s, w| replicate::indices(s, &w)))
@@ -246,7 +247,8 @@ pub static PRIMITIVES: &[Primitive] = &[
             Monad::Plain(|s, w| grade::grade(s, false, &w)),
         )
         .dyad("grade up by alphabet", Dyad::Plain(|s, a, w| grade::collate(s, false, &a, &w)))
-        .undo("⍵≡⍋⍋⍵:⍋⍵", "", ""),
+        .undo("⍵≡⍋⍋⍵:⍋⍵", "", "")
+        .picture(Picture::Order),
     glyph('⍒', "grade down")
         .key('#')
         .monad(
@@ -254,7 +256,8 @@ pub static PRIMITIVES: &[Primitive] = &[
             Monad::Plain(|s, w| grade::grade(s, true, &w)),
         )
         .dyad("grade down by alphabet", Dyad::Plain(|s, a, w| grade::collate(s, true, &a, &w)))
-        .undo("⍵≡⍋⍋⍵:⍋⌽⍵", "", ""),
+        .undo("⍵≡⍋⍋⍵:⍋⌽⍵", "", "")
+        .picture(Picture::Order),
     glyph('⌷', "squad")
         .key('L')
         .monad("materialise", SAME)
@@ -262,20 +265,23 @@ pub static PRIMITIVES: &[Primitive] = &[
             "index: selects from the right, at the places on the left",
             Dyad::WithAxes(|s, axes, a, w| index::squad(s, axes, &a, w)),
         )
-        .undo("⍵", "(⊃⍺)≡⍋⍋,⊃⍺:(⊂⍋⊃⍺)⌷[]⍵", "⍺⍳⍵"),
+        .undo("⍵", "(⊃⍺)≡⍋⍋,⊃⍺:(⊂⍋⊃⍺)⌷[]⍵", "⍺⍳⍵")
+        .picture(Picture::Chosen),
     glyph('⌽', "circle stile")
         .key('%')
         .monad("reverse", REVERSE)
         .dyad("rotate: moves items from one end round to the other", ROTATE)
         .identity(0.0)
-        .undo("⌽[]⍵", "(-⍺)⌽[]⍵", ""),
+        .undo("⌽[]⍵", "(-⍺)⌽[]⍵", "")
+        .picture(Picture::Turn),
     glyph('⊖', "circle bar")
         .key('&')
         .first_axis()
         .monad("reverse first: turns it upside down", REVERSE)
         .dyad("rotate first: moves rows from one end round to the other", ROTATE)
         .identity(0.0)
-        .undo("⊖[]⍵", "(-⍺)⊖[]⍵", ""),
+        .undo("⊖[]⍵", "(-⍺)⊖[]⍵", "")
+        .picture(Picture::Turn),
     glyph('⍉', "circle backslash")
         .key('^')
         .monad("transpose: rows become columns", Monad::Plain(|_, w| transpose::reverse_axes(w)))
@@ -283,7 +289,8 @@ pub static PRIMITIVES: &[Primitive] = &[
             "transpose axes: the left says where each axis goes",
             Dyad::Plain(|s, a, w| transpose::transpose(s, &a, w)),
         )
-        .undo("⍉⍵", "(,⍺)≡⍋⍋,⍺:(⍋,⍺)⍉⍵", ""),
+        .undo("⍉⍵", "(,⍺)≡⍋⍋,⍺:(⍋,⍺)⍉⍵", "")
+        .picture(Picture::Axes),
     glyph('⍴', "rho")
         .key('r')
         .monad("shape: the length of each axis", Monad::Plain(|_, w| structure::shape(&w)))
@@ -301,7 +308,8 @@ pub static PRIMITIVES: &[Primitive] = &[
         )
         .dyad("catenate: joins end to end", CATENATE)
         .empty_identity()
-        .undo("", "z←(⊃⌽1,⍴⍺)↓⍤1⊢⍵ ⋄ ⍵≡⍺,z:z", "z←(-⊃⌽1,⍴⍺)↓⍤1⊢⍵ ⋄ ⍵≡z,⍺:z"),
+        .undo("", "z←(⊃⌽1,⍴⍺)↓⍤1⊢⍵ ⋄ ⍵≡⍺,z:z", "z←(-⊃⌽1,⍴⍺)↓⍤1⊢⍵ ⋄ ⍵≡z,⍺:z")
+        .picture(Picture::Seam),
     glyph('⍪', "comma bar")
         .key('<')
         .first_axis()
@@ -311,7 +319,8 @@ pub static PRIMITIVES: &[Primitive] = &[
         )
         .dyad("catenate first: joins one above the other", CATENATE)
         .empty_identity()
-        .undo("", "z←⍵↓⍨≢⍺⍪0⌿⍵ ⋄ ⍵≡⍺⍪z:z", "z←⍵↓⍨-≢⍺⍪0⌿⍵ ⋄ ⍵≡z⍪⍺:z"),
+        .undo("", "z←⍵↓⍨≢⍺⍪0⌿⍵ ⋄ ⍵≡⍺⍪z:z", "z←⍵↓⍨-≢⍺⍪0⌿⍵ ⋄ ⍵≡z⍪⍺:z")
+        .picture(Picture::Seam),
     glyph('↑', "up arrow")
         .key('y')
         .monad(
@@ -325,7 +334,8 @@ pub static PRIMITIVES: &[Primitive] = &[
             "take: keeps that many, from the end if negative",
             Dyad::WithAxes(|s, axes, a, w| take::take(s, axes, &a, w)),
         )
-        .undo("↓[]⍵", "⍵≡⍺↑[]⍵:⍵", ""),
+        .undo("↓[]⍵", "⍵≡⍺↑[]⍵:⍵", "")
+        .picture(Picture::Kept),
     glyph('↓', "down arrow")
         .key('u')
         .monad("split: makes each row an item", Monad::Along(mix::split))
@@ -333,7 +343,8 @@ pub static PRIMITIVES: &[Primitive] = &[
             "drop: removes that many, from the end if negative",
             Dyad::WithAxes(|s, axes, a, w| take::drop(s, axes, &a, w)),
         )
-        .undo("↑[]⍵", "(-⍺+(¯1*⍺<0)×(≢⍺)↑⍴⍵)↑⍵", ""),
+        .undo("↑[]⍵", "(-⍺+(¯1*⍺<0)×(≢⍺)↑⍴⍵)↑⍵", "")
+        .picture(Picture::Kept),
     glyph('⊂', "left shoe")
         .key('z')
         .monad(
@@ -347,7 +358,8 @@ pub static PRIMITIVES: &[Primitive] = &[
             "partitioned enclose: starts a new piece at each 1",
             Dyad::Along(|s, axis, a, w| nest::partitioned_enclose(s, axis, &a, w)),
         )
-        .undo("↑[]⍵", "⊃,[]/⍵", ""),
+        .undo("↑[]⍵", "⊃,[]/⍵", "")
+        .picture(Picture::Pieces),
     glyph('⊆', "left shoe underbar")
         .key('Z')
         .monad(
@@ -357,7 +369,8 @@ pub static PRIMITIVES: &[Primitive] = &[
         .dyad(
             "partition: a piece for each run on the left, without the zeros",
             Dyad::Along(|s, axis, a, w| nest::partition(s, axis, &a, w)),
-        ),
+        )
+        .picture(Picture::Pieces),
     glyph('⊃', "right shoe")
         .key('x')
         .monad("first: the first item, unwrapped", Monad::Plain(|_, w| Ok(w.first())))
@@ -373,14 +386,16 @@ pub static PRIMITIVES: &[Primitive] = &[
             Dyad::Plain(|s, a, w| radix::encode(s, &a, &w)),
         )
         .identity(0.0)
-        .undo("", "⍺⊥⍵", ""),
+        .undo("", "⍺⊥⍵", "")
+        .picture(Picture::Digits),
     glyph('⊥', "up tack")
         .key('b')
         .dyad(
             "decode: digits to numbers, in the base on the left",
             Dyad::Plain(|s, a, w| radix::decode(s, &a, &w)),
         )
-        .undo("", "⍬≢⍴⍺:⍺⊤⍵ ⋄ ⍺=1:1⍴⍨⍵ ⋄ (⍺⍴⍨⍺{⍵<1:0 ⋄ 1+⍺∇⌊⍵÷⍺}⌈/0,|,⍵)⊤⍵", ""),
+        .undo("", "⍬≢⍴⍺:⍺⊤⍵ ⋄ ⍺=1:1⍴⍨⍵ ⋄ (⍺⍴⍨⍺{⍵<1:0 ⋄ 1+⍺∇⌊⍵÷⍺}⌈/0,|,⍵)⊤⍵", "")
+        .picture(Picture::Number),
     glyph('⌹', "domino")
         .key('+')
         .monad("matrix inverse", Monad::Plain(|_, w| matrix::inverse(&w)))

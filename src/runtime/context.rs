@@ -128,6 +128,9 @@ pub trait Context {
     /// Shows a value in full, as `⎕←` does.
     fn show(&mut self, value: &Value) -> Result<()>;
 
+    /// Asks the user for a line. `None` is the end of input.
+    fn read_line(&mut self, prompt: &str) -> Option<String>;
+
     /// Collects output from now until the task that is about to start has ended.
     fn capture(&mut self) -> std::rc::Rc<std::cell::RefCell<String>>;
 }

@@ -31,7 +31,10 @@ pub fn plain_path(path: &str) -> &str {
 impl Session {
     /// Does `work` on what is the user's own: global names, without those borrowed from a tool.
     /// Also gives the names that were borrowed.
-    fn with_own_work<T>(vm: &mut Vm, work: impl FnOnce(&mut Vm) -> T) -> (T, Vec<Symbol>) {
+    pub(super) fn with_own_work<T>(
+        vm: &mut Vm,
+        work: impl FnOnce(&mut Vm) -> T,
+    ) -> (T, Vec<Symbol>) {
         vm.interrupt.watch();
         vm.among_globals(|vm| {
             let root = vm.workspace.root.clone();

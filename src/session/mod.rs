@@ -102,6 +102,8 @@ impl Session {
             // Whoever typed this has ended the line that `⍞←` left open.
             self.vm.workspace.open_line.clear();
         }
+        let prompt = self.prompt();
+        self.vm.log.add_input(&prompt, line);
         let is_key = self.vm.is_paused_in_trace() && !self.typed.is_waiting();
         let line = trace::short_form(line).filter(|_| is_key).unwrap_or(line);
         let mut typed = std::mem::take(&mut self.typed);

@@ -39,6 +39,15 @@ impl Session {
         self.vm.in_view().map(|view| debug::label(&view.call))
     }
 
+    /// What a terminal shows before the next line: six blanks, `[3]` in a definition, or `SCORE[7]>`.
+    pub fn prompt(&self) -> String {
+        match self.awaiting() {
+            Awaiting::Anything => self.paused_at().map_or(" ".repeat(6), |place| place + "> "),
+            Awaiting::FunctionLine(prompt) => prompt,
+            Awaiting::More | Awaiting::Bracket => "·     ".into(),
+        }
+    }
+
     /// Whether entering this line would leave nothing open.
     pub fn is_completed_by(&self, line: &str) -> bool {
         self.typed.is_completed_by(line)

@@ -23,6 +23,8 @@ pub const CONTINUE: &str = "CONTINUE";
 pub struct Store {
     /// Each file that has been loaded or saved, as it was then.
     pub(super) files: HashMap<String, KnownFile>,
+    /// The checksum of each file that `]print` or `]log` has written.
+    pub(super) printed: HashMap<String, u64>,
     /// The active workspace's fingerprint when it was last loaded, saved or cleared.
     pub(super) saved: Option<u64>,
     /// The comments of the file that it came from.

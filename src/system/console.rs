@@ -33,7 +33,7 @@ pub fn bare_output(context: &mut dyn Context, value: Value) -> Result<()> {
 }
 
 fn read_line(context: &mut dyn Context, prompt: &str) -> Result<String> {
-    let line = context.host().read_line(prompt);
+    let line = context.read_line(prompt);
     crate::base::limits::poll()?;
     line.ok_or_else(|| super::events::event(1005, "there is no more input to read"))
 }

@@ -30,7 +30,12 @@ pub fn vector_representation(context: &mut dyn Context, arguments: Arguments) ->
 
 /// The listing of a defined function, between `∇`s and with line numbers.
 pub fn listing(closure: &Closure) -> Vec<String> {
-    numbered(&lines_of(closure, closure.name.get()))
+    listing_as(closure, closure.name.get())
+}
+
+/// The same, for a dfn that may have been given another name.
+pub fn listing_as(closure: &Closure, name: Option<Symbol>) -> Vec<String> {
+    numbered(&lines_of(closure, name))
 }
 
 fn numbered(lines: &[String]) -> Vec<String> {

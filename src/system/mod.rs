@@ -27,7 +27,7 @@ use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
-pub use functions::listing;
+pub use functions::{listing, listing_as};
 pub use stop::defined_function;
 pub use variables::{Swap, save};
 

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::explain::sheet::Sheet;
-use super::explain::{anatomy, words};
+use super::explain::{anatomy, lines, words};
 use crate::array::Value;
 use crate::base::error::Result;
 use crate::base::source::{Origin, Symbol};
-use crate::runtime::{Binding, Class, Closure, Form, Outcome};
-use crate::syntax::{Action, Definition, Names, Statement, SyntaxTree};
+use crate::runtime::{Binding, Closure, Form, Outcome};
+use crate::syntax::{Definition, Statement, SyntaxTree};
 use crate::view::working::{Inside, Margin, Piece};
 use crate::vm::{Application, Event, Follow, Reach, Stopped, Tracer, Vm, Written};
 
@@ -188,17 +188,8 @@ impl Follower {
         for comment in Statement::of(definition, 0).above {
             self.sheet.show(vm, Piece::Comment(comment.into()))?;
         }
-        let names = |names: &Option<Names>| {
-            let names = names.iter().flat_map(Names::all).map(|name| name.as_str());
-            names.collect::<Vec<_>>().join(" ")
-        };
-        let (left, right) =
-            header.map_or(("⍺".into(), "⍵".into()), |h| (names(&h.left), names(&h.right)));
-        let given = Some(&call.right).filter(|_| call.function.class() != Class::Niladic);
-        for (name, value) in [(left, call.left.as_ref()), (right, given)] {
-            if let Some(value) = value.filter(|_| !name.is_empty()) {
-                self.under_line(vm, |sheet, vm| sheet.array(vm, &format!("{name} is"), value))?;
-            }
+        for (name, value) in lines::arguments(definition, call) {
+            self.under_line(vm, |sheet, vm| sheet.array(vm, &format!("{name} is"), value))?;
         }
         Ok(())
     }
@@ -229,14 +220,12 @@ impl Follower {
             Some(_) => format!("{name}[{}]", step.line),
             None => name,
         };
-        if let Some(note) = previous.and_then(|previous| decision(definition, previous, index)) {
+        if let Some(note) =
+            previous.and_then(|previous| lines::decision(definition, previous, index))
+        {
             self.under_line(vm, |sheet, vm| sheet.remark(vm, &note))?;
         }
-        // A `:For` is two steps, and one line.
-        let is_repeat = index > 0
-            && previous == Some(index - 1)
-            && definition.steps[index - 1].span == step.span;
-        if is_repeat || !definition.is_written(index) {
+        if !lines::is_new_statement(definition, previous, index) {
             return Ok(());
         }
         let Statement { above, code, comment } = Statement::of(definition, index);
@@ -246,19 +235,4 @@ impl Follower {
         }
         self.sheet.show(vm, Piece::Statement { label, code, comment: comment.into() })
     }
-}
-
-/// What a test or a branch decided, given the step that came after it.
-fn decision(definition: &Definition, step: usize, next: usize) -> Option<String> {
-    let jumped = next != step + 1;
-    Some(match definition.steps[step].action {
-        Action::Test { to, .. } | Action::Case { to, .. } if to == step + 1 => return None,
-        Action::Test { when, .. } => if jumped == when { "true" } else { "false" }.into(),
-        Action::Case { .. } => if jumped { "no match" } else { "a match" }.into(),
-        Action::Next { .. } if jumped => "no more items".into(),
-        Action::Branch(_) if !jumped && next + 1 < definition.steps.len() => "carries on".into(),
-        Action::Branch(_) if next + 1 == definition.steps.len() => "leaves the function".into(),
-        Action::Branch(_) => format!("goes to line {}", definition.steps[next].line),
-        _ => return None,
-    })
 }

@@ -12,8 +12,10 @@
 //!
 //! A view also carries the room that its text has, which HTML has no use for.
 
+mod drawing;
 mod html;
 pub mod inline;
+mod log;
 pub mod markdown;
 pub mod measure;
 pub mod page;
@@ -22,11 +24,14 @@ pub mod text;
 mod value;
 pub mod working;
 
-pub use html::STYLE_SHEET;
+pub use html::{STYLE_SHEET, document};
+pub use log::Log;
 pub use page::Page;
 pub use report::{Callers, Excerpt, Report};
 pub use value::Value;
 pub use working::Working;
+
+use std::cell::RefCell;
 
 use crate::array;
 use crate::base::error::Error;
@@ -57,9 +62,15 @@ pub struct Shown {
     pub(crate) style: Style,
     /// The terminal to cut it down for, if it is huge.
     pub(crate) screen: Option<Terminal>,
+    /// The start of its text, once that has been drawn.
+    copy: RefCell<String>,
 }
 
 impl Shown {
+    pub(crate) fn new(value: array::Value, style: Style, screen: Option<Terminal>) -> Shown {
+        Shown { value, style, screen, copy: RefCell::default() }
+    }
+
     /// The array itself.
     pub fn value(&self) -> Value {
         Value(self.value.clone())

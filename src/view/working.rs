@@ -3,10 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
+pub use super::drawing::Drawing;
 use super::measure::width;
 use crate::array::Value;
 use crate::display::Style;
-use crate::prim::Picture;
 
 /// One piece of `]explain` or `]trace`, and how deep in the calls it is.
 #[derive(Clone)]
@@ -63,19 +63,6 @@ pub struct Marked {
     pub line: String,
     pub phrase: Range<usize>,
     pub caret: Range<usize>,
-}
-
-/// A call and its result, for a picture of how the one comes from the other.
-#[derive(Clone)]
-pub struct Drawing {
-    pub picture: Picture,
-    /// The operands, as they are written.
-    pub functions: Vec<String>,
-    pub left: Option<Value>,
-    pub right: Value,
-    pub result: Value,
-    /// The axis of `right` that the function works along, counted from 0.
-    pub axis: usize,
 }
 
 /// An array, or a function with what gives its arguments.

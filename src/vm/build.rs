@@ -33,9 +33,12 @@ impl Vm {
     #[inline(never)]
     pub(super) fn index(&mut self, count: u8, given: u16) -> Result<()> {
         let (array, slots) = (self.pop(), self.pop_slots(count, given));
+        if self.mailbox.tracing.get() {
+            return self.trace_index(array, &slots);
+        }
         let result = structure::index::index(&self.space.settings, array, &slots)?;
         self.push(result);
-        self.trace_array(|written, result| super::Event::Index(written, result))
+        Ok(())
     }
 
     pub(super) fn set_member(&mut self, name: Symbol) {

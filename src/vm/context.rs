@@ -24,7 +24,7 @@ impl Vm {
     /// Shows a statement's value. At a terminal, a huge one is cut down to fit.
     pub fn show_result(&mut self, value: &Value) -> Result<()> {
         let screen = if self.captures.is_empty() { self.host.terminal() } else { None };
-        self.show_view(&View::Array(Shown { value: value.clone(), style: self.style(), screen }))
+        self.show_view(&View::Array(Shown::new(value.clone(), self.style(), screen)))
     }
 
     /// Shows something that is not a message. It goes to the host, unless it is being captured.
@@ -44,7 +44,10 @@ impl Vm {
                 capture.borrow_mut().push_str(text);
                 Ok(())
             })?,
-            None => self.host.show(view).map_err(|unshown| unshown.0)?,
+            None => {
+                self.host.show(view).map_err(|unshown| unshown.0)?;
+                self.log.add(view);
+            }
         }
         self.interrupt.poll()
     }
@@ -57,6 +60,7 @@ impl Vm {
     /// Shows a message or a report. If that fails, there is nowhere to say so.
     pub fn tell(&mut self, view: &View) {
         let _ = self.host.show(view);
+        self.log.add(view);
     }
 
     pub fn show_operation(&mut self, operation: &Operation) -> Result<()> {
@@ -164,11 +168,13 @@ impl Context for Vm {
     }
 
     fn show(&mut self, value: &Value) -> Result<()> {
-        self.show_view(&View::Array(Shown {
-            value: value.clone(),
-            style: self.style(),
-            screen: None,
-        }))
+        self.show_view(&View::Array(Shown::new(value.clone(), self.style(), None)))
+    }
+
+    fn read_line(&mut self, prompt: &str) -> Option<String> {
+        let line = self.host.read_line(prompt)?;
+        self.log.add_input(prompt, &line);
+        Some(line)
     }
 
     fn capture(&mut self) -> Rc<RefCell<String>> {

@@ -54,6 +54,7 @@ use crate::runtime::{
     Binding, Closure, Mailbox, NameCell, Operation, Program, Space, Task, Workspace,
 };
 use crate::system::Swap;
+use crate::view::Log;
 pub use aside::AllCalls;
 pub use failure::{Calls, FailedCall, Failure};
 pub use pause::{InView, Resume};
@@ -134,6 +135,8 @@ pub struct Vm {
     pub host: Box<dyn Host>,
     pub workspace: Workspace,
     pub interrupt: Interrupt,
+    /// What has been typed and shown.
+    pub log: Log,
     pub debugger: Debugger,
     failure: Rc<RefCell<Failure>>,
     /// The current namespace.
@@ -172,6 +175,7 @@ impl Vm {
             space: workspace.root.clone(),
             workspace,
             interrupt: Interrupt::default(),
+            log: Log::default(),
             debugger: Debugger::default(),
             failure,
             arrays: Stack::default(),

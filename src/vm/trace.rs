@@ -4,6 +4,7 @@ use super::{Change, Vm};
 use crate::array::Value;
 use crate::base::error::{Error, Result};
 use crate::base::source::{Site, Symbol};
+use crate::prim::structure::index;
 use crate::runtime::{Binding, Context, Operation, Outcome, Place};
 use crate::syntax::Definition;
 
@@ -29,8 +30,13 @@ pub enum Event<'a> {
     Trapped(&'a Error),
     /// The latest call that has not returned has now. One that an error or a `→` ends never does.
     Return(&'a Outcome),
-    /// `array[…]` has given this.
-    Index(Written, &'a Value),
+    /// `array[slots]` has given a result, or has failed.
+    Index {
+        written: Written,
+        array: &'a Value,
+        slots: &'a [Option<Value>],
+        result: Option<&'a Value>,
+    },
     /// Arrays side by side have made this vector.
     Strand(Written, &'a Value),
     /// The items of an array have been numbered, for a selective assignment to choose from.
@@ -172,7 +178,20 @@ impl Vm {
             return Ok(());
         };
         let definition = closure.program.definition.clone();
-        self.report(Event::Step { definition: &definition, step: spans.step as usize })
+        self.report(Event::Step { definition: &definition, step: spans.step as usize })?;
+        if std::mem::take(&mut self.debugger.is_call_dismissed) {
+            self.suspend_tracing();
+            self.frame_mut().traced = false;
+            // The first step must be the first to be bound.
+            self.go_to_step(0)?;
+            self.go_to_step(spans.step as usize)?;
+        }
+        Ok(())
+    }
+
+    /// For a tracer that has been told of a step: it will hear no more until that call returns.
+    pub fn dismiss_call(&mut self) {
+        self.debugger.is_call_dismissed = true;
     }
 
     /// Reports the array that an instruction has just made.
@@ -183,6 +202,21 @@ impl Vm {
         }
         let made = self.written().zip(self.arrays.last().cloned());
         made.map_or(Ok(()), |(written, array)| self.report(event(written, &array)))
+    }
+
+    #[cold]
+    pub(super) fn trace_index(&mut self, array: Value, slots: &[Option<Value>]) -> Result<()> {
+        let indexed = index::index(&self.space.settings, array.clone(), slots);
+        if let Some(written) = self.written() {
+            self.report(Event::Index {
+                written,
+                array: &array,
+                slots,
+                result: indexed.as_ref().ok(),
+            })?;
+        }
+        self.push(indexed?);
+        Ok(())
     }
 
     pub(super) fn trace_assignment(&mut self, place: Place) -> Result<()> {

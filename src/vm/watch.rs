@@ -26,6 +26,8 @@ pub struct Debugger {
     pub(super) branch: Option<i64>,
     /// How many pieces of work in other workspaces are under way.
     pub(super) times_aside: usize,
+    /// Whether the tracer has had enough of the running call.
+    pub(super) is_call_dismissed: bool,
     /// What has happened since the last step was asked for.
     pub sightings: Vec<Sighting>,
     /// How many errors there have been in functions.

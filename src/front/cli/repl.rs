@@ -8,9 +8,6 @@ use super::terminal::{Console, Reply};
 use super::{files, guard, output, recovery, signals};
 use aplomb::{Awaiting, Session, Status};
 
-const PROMPT: &str = "      ";
-const CONTINUATION: &str = "·     ";
-
 pub fn run(session: &mut Session, console: &RefCell<Console>, options: &Options) -> Status {
     signals::catch_endings(session.interrupt());
     let folder = if options.sandbox { None } else { files::state_folder() };
@@ -71,14 +68,12 @@ fn turn(session: &mut Session, console: &RefCell<Console>) -> Status {
     }
     let mut lines = Vec::new();
     loop {
-        let (prompt, advice) = match session.awaiting() {
-            Awaiting::Anything => {
-                (session.paused_at().map_or(PROMPT.into(), |place| format!("{place}> ")), "")
-            }
-            Awaiting::FunctionLine(prompt) => (prompt, "∇ ends the function; Ctrl-C cancels"),
-            _ => (CONTINUATION.into(), "something is still open; Ctrl-C cancels"),
+        let advice = match session.awaiting() {
+            Awaiting::Anything => "",
+            Awaiting::FunctionLine(_) => "∇ ends the function; Ctrl-C cancels",
+            _ => "something is still open; Ctrl-C cancels",
         };
-        let reply = console.borrow_mut().read_code(&prompt, advice);
+        let reply = console.borrow_mut().read_code(&session.prompt(), advice);
         let Reply::Line(line) = reply else {
             console.borrow_mut().remember(&lines.join("\n"));
             return give_up(session, reply);

@@ -173,7 +173,7 @@ fn fault_in(session: &mut Session, draft: &Draft, error: &Error, is_outside: boo
 }
 
 /// What an editor starts with: a definition, an assignment, a script, or just a new name.
-fn text_of(space: &Space, name: Symbol) -> Result<String> {
+pub fn text_of(space: &Space, name: Symbol) -> Result<String> {
     let mut refuse = |_: &_| Err(Error::domain(format!("{name} has a namespace, and no script")));
     let expression = match space.get(name) {
         Binding::Operation(operation) => match operation.closure().map(|f| &f.program.definition) {

@@ -4,6 +4,7 @@ mod boxing;
 pub mod debug;
 pub mod edit;
 mod keyboard;
+mod print;
 mod workspace;
 
 use std::rc::Rc;
@@ -59,6 +60,8 @@ fn carry_out(session: &mut Session, command: Command, rest: &str) -> Result<()> 
         Command::Next => debug::resume(session, rest, Resume::Step(Pace::Over)),
         Command::Out => debug::resume(session, rest, Resume::Step(Pace::Out)),
         Command::Break => breakpoints::command(vm, rest),
+        Command::Print => print::print(session, rest),
+        Command::Log => print::log(session, rest),
         Command::Bytecode => {
             let quick =
                 rest.strip_prefix("-quick").filter(|rest| rest.is_empty() || rest.starts_with(' '));

@@ -67,7 +67,8 @@ pub fn has_steps(call: &Application) -> bool {
     use OperatorKind::*;
     let function = call.function.unqualified();
     if let Some(closure) = defined(function) {
-        return closure.program.definition.is_dfn();
+        let definition = &closure.program.definition;
+        return definition.is_dfn() || definition.is_users_function();
     }
     let Some((kind, left, right)) = parts(function) else {
         return matches!(function.form(), Form::Atop(..) | Form::Fork(..)) || is_execute(function);

@@ -3,6 +3,7 @@
 pub(super) mod anatomy;
 mod drawing;
 mod flow;
+pub(super) mod lines;
 pub(super) mod sheet;
 pub(super) mod words;
 
@@ -14,7 +15,7 @@ use crate::array::Value;
 use crate::base::error::Result;
 use crate::base::source::{Span, Symbol};
 use crate::runtime::{Binding, Class, Context, Operation, Outcome};
-use crate::syntax::{Definition, Token, TokenKind, each_list};
+use crate::syntax::{Definition, Statement, SyntaxTree, Token, TokenKind, each_list};
 use crate::view::inline::{argument, inline};
 use crate::view::measure::{clip, width};
 use crate::view::working::{Inside, Margin, Marked, Piece};
@@ -28,6 +29,10 @@ const REPEATS: usize = 4;
 const TURNS: usize = 2;
 /// After this many steps inside one step of the line, no more functions are opened up.
 const INNER_STEPS: usize = 40;
+/// Each line of a `∇` function counts afresh, until there have been this many steps in all.
+const ALL_STEPS: usize = 300;
+/// How many statements of one call may go by unshown, before the rest of it runs at full speed.
+const UNSHOWN: usize = 10_000;
 
 /// Shows the arrays that a line starts from, and gives the tracer that will show its steps.
 pub fn explainer(vm: &mut Vm, line: &Rc<Definition>) -> Result<Box<dyn Tracer>> {
@@ -46,6 +51,7 @@ pub fn explainer(vm: &mut Vm, line: &Rc<Definition>) -> Result<Box<dyn Tracer>> 
         top: Level::default(),
         levels: Vec::new(),
         inner_steps: 0,
+        all_steps: 0,
         is_first,
         last: None,
     };
@@ -69,6 +75,9 @@ fn is_read(line: &Definition, name: Symbol) -> bool {
 fn marked(Written { caret, phrase }: &Written) -> Marked {
     let (line, at) = caret.line();
     let start = caret.span.start as usize - at;
+    // A function's comment has been shown with its line.
+    let is_typed = caret.source.text.len() == line.len();
+    let line = if is_typed { line } else { SyntaxTree::new(line).split_comment().0 };
     let within = |span: Span| span.range().start.saturating_sub(start)..span.range().end - start;
     Marked {
         line: line.into(),
@@ -98,6 +107,10 @@ struct Level {
     /// How often each phrase has come round, by its span.
     turns: HashMap<(u32, u32), usize>,
     is_looping: bool,
+    /// In a `∇` function, the last step, how often each has come round, and how many were not shown.
+    previous: Option<usize>,
+    visits: HashMap<usize, usize>,
+    unshown: usize,
 }
 
 impl Level {
@@ -113,6 +126,7 @@ struct Explainer {
     top: Level,
     levels: Vec<Level>,
     inner_steps: usize,
+    all_steps: usize,
     /// Whether nothing has been written yet.
     is_first: bool,
     /// The result that was shown last.
@@ -154,17 +168,21 @@ impl Tracer for Explainer {
                 let level = self.levels.pop_if(|level| level.depth == depth);
                 level.map_or(Ok(()), |level| self.end(vm, level, outcome))
             }
-            Event::Step { .. } => {
+            Event::Step { definition, step } => {
                 self.levels.retain(|level| level.depth < depth);
-                Ok(())
+                if definition.header().is_some() {
+                    self.statement(vm, definition, step)
+                } else {
+                    Ok(())
+                }
             }
             Event::Trapped(error) => {
                 self.abandon(vm, depth)?;
                 self.sheet.margin = self.parent().gutter();
                 self.sheet.note(vm, &words::trapped(error))
             }
-            Event::Index(written, result) => {
-                self.plain_step(vm, &written, "[ ]  index: the items at these places", result)
+            Event::Index { written, array, slots, result } => {
+                self.index(vm, &written, array, slots, result)
             }
             Event::Strand(written, result) => {
                 self.plain_step(vm, &written, "strand: arrays side by side make a vector", result)
@@ -200,6 +218,7 @@ impl Explainer {
     /// Writes the number and the code of a step.
     fn step(&mut self, vm: &mut Vm, depth: usize, code: Marked) -> Result<Level> {
         self.inner_steps = if self.levels.is_empty() { 0 } else { self.inner_steps + 1 };
+        self.all_steps += 1;
         let parent = self.parent();
         parent.steps += 1;
         let number = format!("{}{}.", parent.number, parent.steps);
@@ -221,11 +240,77 @@ impl Explainer {
             parent.is_looping = false;
             return self.step(vm, depth, marked(at)).map(Some);
         }
-        if !std::mem::replace(&mut parent.is_looping, true) {
-            self.sheet.margin = self.parent().gutter();
-            self.sheet.remark(vm, "… the loop's other turns are left out")?;
+        self.leave_out_turn(vm).map(|()| None)
+    }
+
+    /// Starts a statement of a `∇` function, after saying which way the one before it went.
+    fn statement(&mut self, vm: &mut Vm, definition: &Definition, step: usize) -> Result<()> {
+        self.sheet.margin = self.parent().gutter();
+        let level = self.parent();
+        let previous = level.previous.replace(step);
+        let was_shown = |previous: &usize| level.visits.get(previous).is_none_or(|&it| it <= TURNS);
+        let decided =
+            previous.filter(was_shown).and_then(|it| lines::decision(definition, it, step));
+        let visits = level.visits.entry(step).or_default();
+        *visits += 1;
+        let is_shown = *visits <= TURNS;
+        level.unshown += !is_shown as usize;
+        let is_too_long = level.unshown > UNSHOWN;
+        if let Some(decided) = decided {
+            self.sheet.remark(vm, &format!("so: {decided}"))?;
         }
-        Ok(None)
+        if is_too_long {
+            vm.dismiss_call();
+            return self.sheet.remark(vm, "… and so is the rest of this call");
+        } else if !lines::is_new_statement(definition, previous, step) {
+            return Ok(());
+        } else if !is_shown {
+            return self.leave_out_turn(vm);
+        }
+        self.parent().is_looping = false;
+        if self.all_steps < ALL_STEPS {
+            self.inner_steps = 0;
+        }
+        let Statement { above, code, comment } = Statement::of(definition, step);
+        self.sheet.show(vm, Piece::Gap)?;
+        above.into_iter().try_for_each(|it| self.sheet.show(vm, Piece::Comment(it.into())))?;
+        let name = definition.header().map_or("", |header| header.name.as_str());
+        let label = format!("{name}[{}]", definition.steps[step].line);
+        self.sheet.show(vm, Piece::Statement { label, code, comment: comment.into() })
+    }
+
+    fn leave_out_turn(&mut self, vm: &mut Vm) -> Result<()> {
+        if std::mem::replace(&mut self.parent().is_looping, true) {
+            return Ok(());
+        }
+        self.sheet.margin = self.parent().gutter();
+        self.sheet.remark(vm, "… the loop's other turns are left out")
+    }
+
+    fn index(
+        &mut self,
+        vm: &mut Vm,
+        at: &Written,
+        array: &Value,
+        slots: &[Option<Value>],
+        result: Option<&Value>,
+    ) -> Result<()> {
+        if self.written_step(vm, 0, at)?.is_none() {
+            return Ok(());
+        }
+        self.sheet.note(vm, "[ ]  index: the items at these places")?;
+        let Some(result) = result else {
+            self.sheet.remark(vm, "stops here")?;
+            self.sheet.array(vm, "array:", array)?;
+            return slots
+                .iter()
+                .flatten()
+                .try_for_each(|slot| self.sheet.array(vm, "index:", slot));
+        };
+        if let Some(drawing) = drawing::of_index(array, slots, result, &vm.space().settings) {
+            self.sheet.show(vm, Piece::Drawing(drawing))?;
+        }
+        self.result(vm, "→", result)
     }
 
     /// A whole step that is not a call.
@@ -290,8 +375,11 @@ impl Explainer {
         };
         let is_recursion = self.levels.iter().any(is_open);
         let opens = has_steps(call) && self.has_room() && !is_recursion;
-        let mut meaning =
-            if is_recursion { "the dfn calls itself".into() } else { words::describe(call) };
+        let mut meaning = match defined.filter(|_| is_recursion) {
+            Some(closure) if closure.program.definition.is_dfn() => "the dfn calls itself".into(),
+            Some(_) => "the function calls itself".into(),
+            None => words::describe(call),
+        };
         if defined.is_some() && !opens {
             meaning += " (]trace goes inside it)";
         }
@@ -307,7 +395,11 @@ impl Explainer {
             } else {
                 level.passes = namespaces_around(&call.function);
             }
-            if level.flow.is_some() || defined.is_some() {
+            if let Some(closure) = defined {
+                for (name, value) in lines::arguments(&closure.program.definition, call) {
+                    self.sheet.array(vm, &format!("{name} is"), value)?;
+                }
+            } else if level.flow.is_some() {
                 call.left.iter().try_for_each(|left| self.sheet.array(vm, "⍺ is", left))?;
                 self.sheet.array(vm, "⍵ is", &call.right)?;
             }
@@ -340,11 +432,15 @@ impl Explainer {
                 .sheet
                 .remark(vm, &format!("{call} → {}", inline(result, vm.style(), room)));
         }
-        let origin = vm.space().settings.io().into();
-        if let Some(drawing) = level.call.and_then(|call| drawing::of(call, result, origin)) {
+        let settings = &vm.space().settings;
+        if let Some(drawing) = level.call.and_then(|call| drawing::of(call, result, settings)) {
             self.sheet.show(vm, Piece::Drawing(drawing))?;
         }
-        self.result(vm, if level.steps + level.calls > 0 { "└→" } else { "→" }, result)
+        self.result(
+            vm,
+            if level.steps + level.calls + level.visits.len() > 0 { "└→" } else { "→" },
+            result,
+        )
     }
 
     /// Ends the calls that an error has cut short.

@@ -99,6 +99,9 @@ pub fn describe(call: &Application) -> String {
         _ => "a system function".into(),
     };
     match axis.filter(|axis| axis.len() == 1) {
+        Some(axis) if call.left.is_some() && axis.to_integer("").is_err() => {
+            "laminate: joins the arguments on a new axis".into()
+        }
         Some(axis) => format!("{words}, along axis {}", axis.first().describe()),
         None => words,
     }

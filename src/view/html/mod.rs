@@ -6,22 +6,17 @@ mod working;
 
 use markup::{Html, text};
 
-use super::{Report, View};
-use crate::array::{Value, describe_shape};
-use crate::display::{self, Style};
+use super::{Report, Shown, View};
+use crate::array::describe_shape;
 
 /// The CSS for what [`View::to_html`] gives. It takes its colours from the text around it.
 pub const STYLE_SHEET: &str = include_str!("style.css");
-
-/// An array that is larger than this is cut down to its corners.
-const COLUMNS: usize = 400;
-const ROWS: usize = 400;
 
 impl View {
     /// The view as one HTML element. All text in it stays text, whoever wrote it.
     pub fn to_html(&self) -> String {
         let html = match self {
-            View::Array(shown) => array(&shown.value, shown.style),
+            View::Array(shown) => array(shown),
             View::Output(output) => text(output).within("pre.output"),
             View::Message(message) => text(&message.text).within("p.message"),
             View::Report(error) => report(error),
@@ -32,11 +27,20 @@ impl View {
     }
 }
 
-fn array(value: &Value, style: Style) -> Html {
-    let lines = display::elided(value, Style { width: None, ..style }, COLUMNS, ROWS);
-    let lines = lines.unwrap_or_else(|_| vec![value.describe()]);
-    text(&lines.join("\n"))
-        .within_with("pre.array", &[("title", &format!("shape {}", describe_shape(value.shape())))])
+/// A whole page that needs no other file, and shows some blocks of text as they are.
+pub fn document(title: &str, blocks: &[String]) -> String {
+    let style = "pre { font: 11pt/1.3 'APL385 Unicode', 'DejaVu Sans Mono', monospace; \
+        white-space: pre-wrap; break-inside: avoid-page; }";
+    let title = text(title).within("title").into_string();
+    let body: Html = blocks.iter().map(|block| text(block).within("pre")).collect();
+    let body = body.within("body").into_string();
+    format!("<!doctype html>\n<meta charset=\"utf-8\">\n{title}\n<style>{style}</style>\n{body}\n")
+}
+
+fn array(shown: &Shown) -> Html {
+    let shape = format!("shape {}", describe_shape(shown.value.shape()));
+    let lines = shown.corners();
+    text(lines.strip_suffix('\n').unwrap_or(&lines)).within_with("pre.array", &[("title", &shape)])
 }
 
 fn report(report: &Report) -> Html {

@@ -2,6 +2,7 @@
 
 use super::markup::{Html, text};
 use crate::display::{Boxes, Style};
+use crate::view::Shown;
 use crate::view::page::{Block, Inline, words_of};
 
 pub fn blocks(blocks: &[Block]) -> Html {
@@ -46,7 +47,11 @@ fn draw(block: &Block) -> Html {
         Block::Quote(inside) => blocks(inside).within("blockquote"),
         Block::Rule => Html::default().within("hr"),
         Block::Indented(_, block) => draw(block),
-        Block::Array(value) => super::array(value, Style { boxes: Boxes::Min, ..Style::default() }),
+        Block::Array(value) => super::array(&Shown::new(
+            value.clone(),
+            Style { boxes: Boxes::Min, ..Style::default() },
+            None,
+        )),
         Block::Report(report) => super::report(report),
     }
 }

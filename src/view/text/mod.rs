@@ -9,10 +9,13 @@ pub(super) mod working;
 use super::measure::{width, wrapped};
 use super::{Shown, View};
 use crate::base::error::Result;
-use crate::display;
+use crate::display::{self, Style};
 
 /// A result is cut down at a terminal only when it would fill more screens than this.
 const SCREENS: usize = 4;
+
+/// On a page, an array with more rows or columns than this is cut down to its corners.
+const PAGE: usize = 400;
 
 impl View {
     /// The view as a terminal shows it. An array that there is no room to draw is described.
@@ -32,10 +35,7 @@ impl View {
     pub(crate) fn render(&self, out: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
         let lines = match self {
             View::Output(text) => return out(text),
-            View::Array(shown) => match shown.cut_down()? {
-                Some(lines) => lines,
-                None => return display::show(&shown.value, shown.style, out),
-            },
+            View::Array(shown) => return shown.render(out),
             View::Message(message) => prose(&message.text, message.columns),
             View::Report(report) => report::lines(report),
             View::Working(working) => working::lines(working),
@@ -46,9 +46,30 @@ impl View {
 }
 
 impl Shown {
+    fn render(&self, out: &mut dyn FnMut(&str) -> Result<()>) -> Result<()> {
+        self.copy.borrow_mut().clear();
+        let mut out = |text: &str| {
+            self.copy(text);
+            out(text)
+        };
+        match self.cut_down()? {
+            Some(lines) => out(&(lines.join("\n") + "\n")),
+            None => display::show(&self.value, self.style, &mut out),
+        }
+    }
+
+    /// As much of its text as a page shows.
+    pub(super) fn corners(&self) -> String {
+        if self.value.is_empty() {
+            return View::Array(self.clone()).to_text();
+        }
+        let lines = display::elided(&self.value, Style { width: None, ..self.style }, PAGE, PAGE);
+        lines.unwrap_or_else(|_| vec![self.value.describe()]).join("\n") + "\n"
+    }
+
     /// The corners of the array, if it is too large for the terminal.
     fn cut_down(&self) -> Result<Option<Vec<String>>> {
-        let Shown { value, style, screen: Some(screen) } = self else { return Ok(None) };
+        let Shown { value, style, screen: Some(screen), .. } = self else { return Ok(None) };
         let (columns, rows) =
             (screen.columns.max(style.width.unwrap_or(0)), screen.rows.saturating_sub(3).max(8));
         match display::lines_within(value, *style, columns, SCREENS * rows)? {

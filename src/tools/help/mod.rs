@@ -1,8 +1,13 @@
-//! Answers `]help` from the reference pages.
+//! Answers `]help` from the reference pages and the phrase book.
 
+mod english;
 mod layout;
+mod phrase_book;
+mod phrase_layout;
+pub mod phrases;
 mod reference;
 
+use phrases::Found;
 use reference::Topic;
 
 use super::hints::{did_you_mean, nearest};
@@ -37,12 +42,12 @@ pub fn show(vm: &mut Vm, keyboard: Keyboard, asked: &str) -> Result<()> {
     let asked = keyboard.translate(asked);
     let unquoted = |quote| asked.strip_prefix(quote)?.strip_suffix(quote);
     let asked = unquoted('\'').or_else(|| unquoted('"')).unwrap_or(&asked).trim();
-    let blocks = answer(vm, keyboard.prefix(), asked)?;
     let columns = vm.style().width.unwrap_or(WIDTH).min(WIDTH).saturating_sub(1);
+    let blocks = answer(vm, keyboard.prefix(), asked, columns)?;
     vm.show_view(&View::Page(Page { blocks, columns }))
 }
 
-fn answer(vm: &Vm, prefix: char, asked: &str) -> Result<Vec<Block>> {
+fn answer(vm: &Vm, prefix: char, asked: &str, columns: usize) -> Result<Vec<Block>> {
     if asked.is_empty() {
         let lines = reference::overview().into_iter();
         return Ok(vec![Block::code(
@@ -59,30 +64,57 @@ fn answer(vm: &Vm, prefix: char, asked: &str) -> Result<Vec<Block>> {
         let listed: Vec<&Topic> = topics.iter().filter(is_listed).collect();
         return Ok(vec![layout::index(&listed, prefix)]);
     }
-    let found = called(&topics, asked);
-    if let Some(own) = about_own_name(vm, asked) {
-        let others: Vec<&str> = found.iter().map(|topic| topic.spellings[0].as_str()).collect();
-        let see = (!others.is_empty())
-            .then(|| Block::text(format!("See also ]help {}", others.join(" "))));
-        return Ok([own].into_iter().chain(see).collect());
+    if let Some(list) = phrase_layout::list(asked) {
+        return Ok(list);
     }
-    if (1..=SHOWN).contains(&found.len()) {
-        let pages: Vec<_> = found.iter().map(|topic| layout::page(topic, prefix)).collect();
-        return Ok(pages.join(&Block::Gap));
+    let phrases = if english::is_prose(asked) { phrases::search(asked) } else { Vec::new() };
+    if let Some(mut blocks) = by_name(vm, &topics, prefix, asked) {
+        blocks.extend(phrase_layout::pointer(&phrases, asked));
+        return Ok(blocks);
     }
-    if let Some(absence) = absence(asked).filter(|_| found.is_empty()) {
-        return Ok(vec![Block::text(absence)]);
+    let mentions = mentioning(&topics, asked, Topic::prose);
+    // A word that is spelt wrongly may as well be a name in the reference, which a hint will offer.
+    let is_doubtful = |best: &Found| {
+        best.is_respelt && !(mentions.is_empty() && near_names(&topics, asked).is_empty())
+    };
+    if phrases.first().is_some_and(|best| !is_doubtful(best)) {
+        return Ok(phrase_layout::screen(&phrases, &mentions, columns));
     }
-    let mut listed = found;
-    for find in [used_in, mentioning] {
-        if listed.is_empty() {
-            listed = find(&topics, asked);
-        }
-    }
+    // Two words, such as `x-y` or `f 3`, can be APL too. In more, a question mark is not the glyph.
+    let is_short = english::words(asked).nth(2).is_none();
+    let used = if is_short { used_in(&topics, asked) } else { Vec::new() };
+    let listed = if used.is_empty() { mentions } else { used };
     if listed.is_empty() {
         return Err(unknown(&topics, asked));
     }
     Ok(vec![layout::index(&listed, prefix)])
+}
+
+/// The answer for a name in the workspace, all or part of a name in the reference, or an expression.
+fn by_name(vm: &Vm, topics: &[Topic], prefix: char, asked: &str) -> Option<Vec<Block>> {
+    let mut found = called(topics, asked);
+    if let Some(own) = about_own_name(vm, asked) {
+        let others: Vec<&str> = found.iter().map(|topic| topic.spellings[0].as_str()).collect();
+        let see = (!others.is_empty())
+            .then(|| Block::text(format!("See also ]help {}", others.join(" "))));
+        return Some([own].into_iter().chain(see).collect());
+    }
+    if (1..=SHOWN).contains(&found.len()) {
+        let pages: Vec<_> = found.iter().map(|topic| layout::page(topic, prefix)).collect();
+        return Some(pages.join(&Block::Gap));
+    }
+    if found.is_empty() {
+        if let Some(absence) = absence(asked) {
+            return Some(vec![Block::text(absence)]);
+        }
+        if !english::is_prose(asked) {
+            found = used_in(topics, asked);
+        }
+    }
+    if found.is_empty() {
+        found = mentioning(topics, asked, |topic| topic.title.clone());
+    }
+    (!found.is_empty()).then(|| vec![layout::index(&found, prefix)])
 }
 
 /// What a name in the workspace is: for a function, its first line and the comments after that.
@@ -172,28 +204,27 @@ fn used_in<'a>(topics: &'a [Topic], expression: &str) -> Vec<&'a Topic> {
     used
 }
 
-/// The topics whose titles have a word, or else whose texts do.
-fn mentioning<'a>(topics: &'a [Topic], asked: &str) -> Vec<&'a Topic> {
+/// The topics that have a word in some part of them, such as the title.
+fn mentioning<'a>(topics: &'a [Topic], asked: &str, part: fn(&Topic) -> String) -> Vec<&'a Topic> {
     let asked = asked.to_lowercase();
-    let has_it = |text: &str| {
-        let text = text.to_lowercase();
-        text.match_indices(&asked).any(|(at, _)| !text[..at].ends_with(char::is_alphabetic))
+    let has_it = |topic: &&Topic| {
+        let text = part(topic).to_lowercase();
+        (3..=text.len()).contains(&asked.len())
+            && text.match_indices(&asked).any(|(at, _)| !text[..at].ends_with(char::is_alphabetic))
     };
-    if asked.len() <= 2 {
-        return Vec::new();
-    }
-    let mut found: Vec<&Topic> = topics.iter().filter(|topic| has_it(&topic.title)).collect();
-    if found.is_empty() {
-        found.extend(topics.iter().filter(|topic| has_it(&topic.prose())));
-    }
-    found
+    topics.iter().filter(has_it).collect()
 }
 
-fn unknown(topics: &[Topic], asked: &str) -> Error {
+/// The names and spellings that a word may be a slip for.
+fn near_names<'a>(topics: &'a [Topic], asked: &str) -> Vec<&'a str> {
     let known = topics
         .iter()
         .flat_map(|topic| topic.names().chain(topic.spellings.iter().map(String::as_str)));
-    let hint = match nearest(asked, known.chain(LISTS.map(|list| list.0))) {
+    nearest(asked, known.chain(LISTS.map(|list| list.0)).chain([phrase_layout::LIST]))
+}
+
+fn unknown(topics: &[Topic], asked: &str) -> Error {
+    let hint = match near_names(topics, asked) {
         near if near.is_empty() => {
             "]help glyphs, ]help system and ]help commands list the topics.".into()
         }

@@ -13,9 +13,8 @@ use reference::Topic;
 use super::hints::{did_you_mean, nearest};
 use super::keyboard::{self, BACKTICK, Keyboard};
 use crate::base::error::{Error, Result};
-use crate::base::source::Symbol;
 use crate::prim::OPERATORS;
-use crate::runtime::{Binding, Context, Role};
+use crate::runtime::{Binding, Context, Path, Role};
 use crate::syntax::{CommandLine, Lexeme, SyntaxTree, lone_word};
 use crate::system;
 use crate::view::page::Block;
@@ -119,7 +118,8 @@ fn by_name(vm: &Vm, topics: &[Topic], prefix: char, asked: &str) -> Option<Vec<B
 
 /// What a name in the workspace is: for a function, its first line and the comments after that.
 fn about_own_name(vm: &Vm, name: &str) -> Option<Block> {
-    let operation = match vm.space().get(Symbol::existing(name)?) {
+    let (space, last) = Path::locate(vm.space(), name)?;
+    let operation = match space.get(last) {
         Binding::Unset => return None,
         Binding::Array(value) => {
             return Some(Block::text(format!("{name} is a variable: {}.", value.describe())));

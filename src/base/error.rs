@@ -114,6 +114,14 @@ pub enum Cause {
         /// Whether it is a vector, where a single number was needed.
         is_vector: bool,
     },
+    /// A bracket or a quote has no partner.
+    Unpaired,
+    /// Axes are out of range, but would be right if `⎕IO` were 0.
+    ZeroOrigin,
+    /// The left argument of `⊃` is a path of several steps, but would be right as one index.
+    PathForIndex,
+    /// The line came after `]dinput`, and has the form of a function's header.
+    BareHeader,
 }
 
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use super::lexer::{self, Lexeme, lex};
 use super::token::{Token, TokenKind, split, statements};
 use super::tree::{Mark, SyntaxTree, Word, closer};
 use crate::array::Value;
-use crate::base::error::{Error, Result};
+use crate::base::error::{Cause, Error, Result};
 use crate::base::limits::{self, Charge, MAX_NESTING, MAX_SOURCE};
 use crate::base::source::{Site, Source, Span, Symbol};
 
@@ -76,7 +76,9 @@ impl<'a> Parser<'a> {
                         let inside = join_chains(std::mem::replace(&mut tokens, outer));
                         self.bracketed(opener, inside, span)?
                     }
-                    Some((opener, start, ..)) => return Err(self.unpaired(opener, start)),
+                    Some((opener, start, ..)) => {
+                        return Err(self.mismatched(&tree, (opener, start), (bracket, span)));
+                    }
                     None => return Err(self.unpaired(bracket, span)),
                 },
                 Lexeme::Number
@@ -120,7 +122,8 @@ impl<'a> Parser<'a> {
             }
             Lexeme::OpenText => {
                 let hint = "Close the text with a quote. A quote inside text is doubled: 'isn''t'.";
-                return Err(self.error("Unpaired quote", span).with_hint(hint));
+                let error = self.error("Unpaired quote", span).because(Cause::Unpaired);
+                return Err(error.with_hint(hint));
             }
             Lexeme::Zilde => TokenKind::Literal(Value::zilde()),
             Lexeme::Name => TokenKind::Name(Symbol::new(text)),
@@ -152,7 +155,29 @@ impl<'a> Parser<'a> {
             '(' | '[' | '{' => format!("This {bracket} has no {} to close it.", closer(bracket)),
             _ => format!("This {bracket} has nothing to close."),
         };
-        self.error(format!("Unpaired {name}"), span).with_hint(hint)
+        self.error(format!("Unpaired {name}"), span).because(Cause::Unpaired).with_hint(hint)
+    }
+
+    /// A closing bracket has met an opening one of another kind. Counting shows which is at fault.
+    fn mismatched(&self, tree: &SyntaxTree, open: (char, Span), close: (char, Span)) -> Error {
+        let ((opener, start), (bracket, span)) = (open, close);
+        let own = "([{".chars().find(|&own| closer(own) == bracket).unwrap_or(opener);
+        let count = |lexeme, end| tree.all(lexeme).take_while(|&at| at < end).count();
+        let (here, end) = (tree.place_of(span.start as usize), tree.places().end);
+        let is_stray = count(Lexeme::Open(own), here) <= count(Lexeme::Close(bracket), here)
+            || count(Lexeme::Open(own), end) < count(Lexeme::Close(bracket), end);
+        let needed = closer(opener);
+        let is_unclosed = count(Lexeme::Open(opener), end) > count(Lexeme::Close(needed), end);
+        let hint = match (is_stray, is_unclosed) {
+            (false, true) => return self.unpaired(opener, start),
+            (false, false) => format!("This {bracket} is too early: close the {opener} first."),
+            // A dfn's brace may be on a line that has not been typed yet.
+            (true, true) if opener != '{' => {
+                format!("This {bracket} cannot close the {opener} before it, which needs {needed}.")
+            }
+            (true, _) => return self.unpaired(bracket, span),
+        };
+        self.unpaired(bracket, span).with_hint(hint)
     }
 
     fn bracketed(&self, opener: char, inside: Vec<Token>, span: Span) -> Result<TokenKind> {

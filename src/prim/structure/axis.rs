@@ -1,7 +1,7 @@
 //! Reads the axis in `f[axis]`, and edits shapes along one.
 
 use crate::array::{Shape, Value, shape_of, whole};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Cause, Error, Result};
 use crate::prim::Settings;
 
 /// The axis that a function works along.
@@ -27,11 +27,19 @@ impl Axis<'_> {
 fn in_range(axis: i64, settings: &Settings, rank: usize) -> Result<usize> {
     let place = usize::try_from(axis.saturating_sub(settings.io().into())).ok();
     place.filter(|&place| place < rank).ok_or_else(|| {
-        Error::rank(format!(
-            "there is no axis {} in an array of rank {rank}",
-            Value::from(axis).describe()
-        ))
+        let shown = Value::from(axis).describe();
+        let error = Error::rank(format!("there is no axis {shown} in an array of rank {rank}"));
+        // With `⎕IO←0`, an axis one too high may as well come from a mistake about the rank.
+        if axis == 0 && rank > 0 { for_origin_zero(error) } else { error }
     })
+}
+
+/// Adds to an error that its axes would have been right with `⎕IO←0`.
+#[cold]
+pub fn for_origin_zero(error: Error) -> Error {
+    error
+        .because(Cause::ZeroOrigin)
+        .with_hint("Axes are counted from ⎕IO, which is 1 here. A book may assume ⎕IO←0.")
 }
 
 /// Distinct axes, counted from 0.
@@ -54,7 +62,8 @@ pub fn between(axis: &Value, settings: &Settings, rank: usize) -> Result<Option<
     let place = (x - f64::from(settings.io())).ceil();
     if place < 0.0 || place > rank as f64 {
         let axis = axis.first().describe();
-        return Err(Error::rank(format!("axis {axis} is not next to an axis of rank {rank}")));
+        let error = Error::rank(format!("axis {axis} is not next to an axis of rank {rank}"));
+        return Err(if -1.0 < x && x < 0.0 { for_origin_zero(error) } else { error });
     }
     Ok(Some(place as usize))
 }

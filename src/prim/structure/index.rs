@@ -9,7 +9,7 @@ use super::selection::Selection;
 use crate::array::{
     Along, Array, Draft, Indices, Shape, Type, Value, by_lane, by_width, count_items, counted,
 };
-use crate::base::error::{Error, Result};
+use crate::base::error::{Cause, Error, Result};
 use crate::kernel::{copy, shuffle};
 use crate::prim::Settings;
 
@@ -182,7 +182,13 @@ pub fn follow(settings: &Settings, left: &Value, right: &Value) -> Result<(Path,
     left.require_vector("the left argument of ⊃")?;
     let (mut path, mut item) = (Path::new(), right.clone());
     for index in left.items() {
-        let place = place_of(settings, &index, &item)?;
+        let place = place_of(settings, &index, &item).map_err(|error| {
+            if left.len() < 2 || place_of(settings, left, right).is_err() {
+                return error;
+            }
+            let hint = "Each item on the left of ⊃ goes one level deeper. Enclose an index with ⊂.";
+            error.because(Cause::PathForIndex).with_hint(hint)
+        })?;
         path.push(place);
         item = item.get(place);
     }

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::axis::for_origin_zero;
 use crate::array::{Array, Shape, Type, Value, by_width, counted};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -32,12 +33,16 @@ pub fn transpose(settings: &Settings, left: &Value, right: Value) -> Result<Valu
             counted(rank, "axis")
         )));
     }
-    let order: Shape =
-        given.iter().map(|axis| axis.wrapping_sub(settings.io().into()) as usize).collect();
-    if order.iter().any(|&axis| axis >= rank || axis > 0 && !order.contains(&(axis - 1))) {
-        let origin = settings.io();
-        return Err(Error::domain(format!("the axes for ⍉ must run from {origin} without a gap")));
-    }
+    let counted_from = |origin: i64| {
+        let order: Shape = given.iter().map(|axis| axis.wrapping_sub(origin) as usize).collect();
+        let is_wrong = |&axis: &usize| axis >= rank || axis > 0 && !order.contains(&(axis - 1));
+        (!order.iter().any(is_wrong)).then_some(order)
+    };
+    let origin = settings.io();
+    let Some(order) = counted_from(origin.into()) else {
+        let error = Error::domain(format!("the axes for ⍉ must run from {origin} without a gap"));
+        return Err(if counted_from(0).is_some() { for_origin_zero(error) } else { error });
+    };
     move_axes(right, &order)
 }
 

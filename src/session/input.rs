@@ -11,7 +11,7 @@ use crate::store::find;
 use crate::syntax::{Chunk, ChunkKind, Collector, Definition, Opening};
 use crate::system::copy;
 use crate::tools::commands::Command;
-use crate::tools::debug;
+use crate::tools::{debug, hints};
 use crate::vm::{Resume, Run, Stopped};
 
 /// Gathers lines into chunks.
@@ -19,6 +19,7 @@ use crate::vm::{Resume, Run, Stopped};
 pub struct Lines {
     pub collector: Collector,
     pub definition: Option<OpenDefinition>,
+    pub dinput: hints::Dinput,
 }
 
 impl Lines {
@@ -131,7 +132,7 @@ impl Session {
                     break;
                 }
             }
-            match self.run_chunk(chunk, origin)? {
+            match self.run_chunk(chunk, origin).map_err(|error| lines.dinput.blame(error))? {
                 outcome if is_last && purpose == Purpose::Evaluate => return Ok(outcome),
                 _ if self.is_copying() => {}
                 outcome => self.show(outcome)?,
@@ -148,6 +149,7 @@ impl Session {
         line: &str,
         is_typed: bool,
     ) -> Result<Option<Chunk>> {
+        lines.dinput.follow(line, lines.code(line));
         let mut line = lines.code(line);
         let opening = Opening::of(line).filter(|it| is_typed || !it.rest.is_empty());
         if let Some(opening) = opening.filter(|_| !lines.is_waiting()) {
@@ -186,10 +188,10 @@ impl Session {
             }
             _ => {}
         }
-        if kind == ChunkKind::Statement && outcome.is_ok() {
-            self.noted.remark_on(&mut self.vm, self.keyboard, &text);
+        if outcome.is_ok() {
+            self.noted.remark_on(&mut self.vm, self.keyboard, kind, &text);
         }
-        let status = self.conclude(outcome);
+        let status = self.conclude(outcome.map_err(|error| self.typed.dinput.blame(error)));
         if let Err(error) = self.follow_up(has_call_failed) {
             return self.conclude(Err(error));
         }

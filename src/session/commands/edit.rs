@@ -99,6 +99,8 @@ pub fn edit(session: &mut Session, argument: &str, mut is_outside: bool) -> Resu
         match session.vm.interrupt.poll().and_then(|()| fix(session, &draft)) {
             Ok(fixed) => {
                 session.vm.say(&format!("{fixed} fixed"));
+                let Session { noted, vm, keyboard, .. } = session;
+                noted.remark_on_edit(vm, *keyboard, &draft.space, &draft.text);
                 return Ok(());
             }
             Err(error) if is_stuck || !error.kind.can_be_trapped() => {

@@ -117,11 +117,14 @@ pub fn bare_command(Mistake { line, is_top_level, space, .. }: &Mistake) -> Opti
 }
 
 /// A character that APL has no use for. The error may have come before it was reached.
-pub fn stray_character(Mistake { line, error, keyboard, .. }: &Mistake) -> Option<String> {
+pub fn stray_character(Mistake { line, error, caret, keyboard, .. }: &Mistake) -> Option<String> {
     if !matches!(error.kind, Kind::Syntax | Kind::Value) {
         return None;
     }
-    line.places().filter(|&at| line.class(at).is_none()).find_map(|at| {
+    // If the message is about one such character, the hint must be about the same one.
+    let is_named = matches!(line.lexeme(*caret), Lexeme::Glyph(_)) && line.class(*caret).is_none();
+    let places = if is_named { *caret..caret + 1 } else { line.places() };
+    places.filter(|&at| line.class(at).is_none()).find_map(|at| {
         let Lexeme::Glyph(stray) = line.lexeme(at) else { return None };
         Some(match stray {
             '"' | '“' | '”' => "Text goes in single quotes: 'like this'.".into(),

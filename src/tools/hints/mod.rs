@@ -3,22 +3,33 @@
 //! A primitive sees only values, and gives the hints that those suggest. The ones here can also see
 //! the text and the names, so they come first.
 
+mod dfns;
+mod dinput;
 mod habits;
+mod indices;
+mod languages;
 mod line;
+mod locals;
 mod names;
 mod notes;
+mod operands;
+mod remarks;
 mod rewrites;
 mod spelling;
+mod tacit;
+mod windows;
+mod workspaces;
 
 use std::rc::Rc;
 
+pub use dinput::Dinput;
 pub use line::Line;
-pub use notes::Noted;
+pub use remarks::Noted;
 pub use spelling::{did_you_mean, nearest};
 
 use super::commands;
 use super::keyboard::{self, Keyboard};
-use crate::base::error::{Error, Kind};
+use crate::base::error::{Cause, Error, Kind};
 use crate::base::source::{Origin, Site};
 use crate::runtime::{Context, Namespace, Space};
 use crate::syntax::Mark;
@@ -26,6 +37,9 @@ use crate::vm::{FailedCall, Vm};
 
 /// A longer line than this was made by a program, and so has no slips of the pen.
 pub const LONGEST_LINE: usize = 1 << 16;
+
+/// No one types a longer line by hand. A rule that looks around from every word stops at this.
+const LONGEST_TYPED: usize = 1000;
 
 /// A line that failed, and all that is known about it.
 struct Mistake<'a> {
@@ -44,19 +58,31 @@ struct Mistake<'a> {
 
 /// Each recognises one kind of mistake. The first to do so gives the hint.
 const RULES: &[fn(&Mistake) -> Option<String>] = &[
+    dinput::bare_header,
+    languages::foreign_definition,
     habits::false_jot,
     habits::bare_command,
     habits::stray_character,
     habits::foreign_symbol,
     habits::equals_for_assignment,
+    unpaired,
+    languages::slice_behind_error,
     names::undefined,
     names::system_name,
     names::keyword,
+    operands::swallowed_behind_error,
+    tacit::unbracketed_test,
+    tacit::slash_behind_error,
     rewrites::right_to_left,
     rewrites::nested_shape,
-    rewrites::short_by_windows,
-    rewrites::missing_slots,
-    rewrites::mask_as_index,
+    windows::short_by_windows,
+    indices::sorted_matrix,
+    indices::missing_slots,
+    indices::mask_as_index,
+    indices::path_for_index,
+    indices::axes_from_zero,
+    indices::commuted_selection,
+    dfns::method_behind_error,
     notes::behind_error,
 ];
 
@@ -86,6 +112,11 @@ fn recognise(vm: &Vm, keyboard: Keyboard, error: &Error, site: &Site) -> Option<
     let caret = line.place_of(at);
     let mistake = Mistake { error, line, caret, is_top_level, space: &space, failed, keyboard };
     RULES.iter().find_map(|rule| rule(&mistake))
+}
+
+/// Until its brackets pair up, a line has no shape for the later rules to go by.
+fn unpaired(Mistake { error, .. }: &Mistake) -> Option<String> {
+    error.hint.clone().filter(|_| error.cause == Cause::Unpaired)
 }
 
 /// A glyph, and how to type it unless it is on every keyboard.

@@ -1,6 +1,6 @@
 //! Hints for a name that stands for nothing.
 
-use super::{Mistake, did_you_mean, nearest, with_key};
+use super::{Mistake, dfns, did_you_mean, languages, nearest, with_key, workspaces};
 use crate::base::error::{Cause, Kind};
 use crate::base::source::Symbol;
 use crate::runtime::path::space_in;
@@ -33,6 +33,21 @@ const PHRASES: [(&str, &str); 17] = [
     ),
 ];
 
+/// System names of other dialects of APL, and what does their work here.
+const DIALECTS: [(&str, &str); 11] = [
+    ("⎕FI", "2⊃⎕VFI text gives the numbers in a text."),
+    ("⎕VI", "⊃⎕VFI text tells which words of a text are numbers."),
+    ("⎕FIO", "⎕NGET reads a file, and ⎕NPUT writes one."),
+    ("⎕EA ⎕EC ⎕ELX", ":Trap catches errors, and so does :: in a dfn."),
+    ("⎕ES ⎕ERROR", "⎕SIGNAL raises an error."),
+    ("⎕ET", "⎕EN is the number of the last error."),
+    ("⎕AF", "⎕UCS turns characters into codes, and back."),
+    ("⎕DEF", "⎕FX defines a function from text."),
+    ("⎕RE ⎕SS", "⎕S searches text, and ⎕R replaces in it."),
+    ("⎕TCNL ⎕TCLF", "⎕UCS 10 is the character that ends a line."),
+    ("⎕ENLIST", "∊ lists all the simple items of an array."),
+];
+
 /// Names of glyphs that no one would give to a variable by chance.
 const UNMISTAKABLE: &str = "iota rho alpha omega epsilon zilde quad jot del squad domino tilde";
 
@@ -55,9 +70,19 @@ pub fn undefined(mistake: &Mistake) -> Option<String> {
     }
     // After a dot, only the namespace's own names can have been meant.
     let is_member = mistake.line.lexeme(mistake.caret - 1) == Lexeme::Dot;
-    let rules = [ended_local, glyph_name, run_together, foreign_word, broken_text];
+    let rules = [
+        languages::letter_for_times,
+        dfns::letter_for_argument,
+        ended_local,
+        glyph_name,
+        run_together,
+        foreign_word,
+        broken_text,
+    ];
     let hint = rules.iter().filter(|_| !is_member).find_map(|rule| rule(mistake, name));
-    hint.or_else(|| (!near.is_empty()).then(guess)).or_else(|| missing_quad(name))
+    hint.or_else(|| (!near.is_empty()).then(guess))
+        .or_else(|| workspaces::not_loaded(mistake, name).filter(|_| !is_member))
+        .or_else(|| missing_quad(name))
 }
 
 /// The names that have values where the caret is.
@@ -104,7 +129,7 @@ fn ended_local(Mistake { failed, is_top_level, .. }: &Mistake, name: &str) -> Op
 }
 
 /// Whether the name is where a function or an operator would be.
-fn is_applied(Mistake { line, caret, .. }: &Mistake) -> bool {
+pub fn is_applied(Mistake { line, caret, .. }: &Mistake) -> bool {
     let next = caret + 1;
     let is_monadic =
         line.starts_function(next) && !line.is_joined(next) && line.is_joined(next + 1);
@@ -113,6 +138,10 @@ fn is_applied(Mistake { line, caret, .. }: &Mistake) -> bool {
 }
 
 fn glyph_name(mistake: &Mistake, name: &str) -> Option<String> {
+    // `DEAL 7` is more likely p2's function than the name of `?`.
+    if workspaces::not_loaded(mistake, name).is_some() {
+        return None;
+    }
     let spelt = name.to_lowercase().replace('_', "");
     let (name, glyph) = keyboard::names().find(|known| known.0.replace([' ', '-'], "") == spelt)?;
     let is_reduced = mistake.line.is_glyph(mistake.caret + 1, "/⌿\\")
@@ -180,11 +209,14 @@ fn missing_quad(name: &str) -> Option<String> {
     is_likely.then(|| format!("Did you mean {}?", known.name))
 }
 
-/// `⎕IOO`
+/// `⎕IOO` or `⎕FI`.
 pub fn system_name(Mistake { error, .. }: &Mistake) -> Option<String> {
     let Cause::Undefined(name) = error.cause else { return None };
     if !name.starts_with('⎕') {
         return None;
+    }
+    if let Some((_, here)) = DIALECTS.iter().find(|row| row.0.split(' ').any(|it| it == name)) {
+        return Some(format!("{name} is from another dialect of APL. Here, {here}"));
     }
     let present = system::all().filter(|known| !matches!(known.role, Role::Absent(_)));
     Some(match nearest(&name.replace('0', "O"), present.map(|known| known.name)) {

@@ -1,42 +1,28 @@
 //! Notes on lines that run, but probably not as they were meant to.
 
-use super::{Line, Mistake, with_key};
+use super::locals::Local;
+use super::{Line, Mistake, dfns, languages, operands, tacit, with_key};
 use crate::base::error::Kind;
-use crate::runtime::{Binding, Class, Context, Form};
-use crate::syntax::Lexeme;
+use crate::runtime::{Binding, Class, Form};
+use crate::syntax::{Lexeme, parse_number};
 use crate::tools::keyboard::Keyboard;
-use crate::vm::Vm;
 
 /// It is given a place in the line.
 type Note = fn(&Line, isize, Keyboard) -> Option<String>;
 
-const NOTES: [Note; 6] =
-    [negated_window, negated_result, big_circle, star_for_times, slash_for_divide, bare_train];
-
-/// Which of the notes have been given.
-#[derive(Default)]
-pub struct Noted([bool; NOTES.len()]);
-
-/// No one types a longer line by hand.
-const LONGEST: usize = 1000;
-
-impl Noted {
-    /// Remarks on a line that has just run, if a person is there. No note is given twice.
-    pub fn remark_on(&mut self, vm: &mut Vm, keyboard: Keyboard, text: &str) {
-        if !vm.host.is_interactive() || text.len() > LONGEST {
-            return;
-        }
-        let space = vm.space().clone();
-        let line = Line::new(text, &space);
-        for (note, is_given) in NOTES.iter().zip(&mut self.0) {
-            if !*is_given && let Some(note) = line.places().find_map(|at| note(&line, at, keyboard))
-            {
-                *is_given = true;
-                vm.say(&format!("Note: {note}"));
-            }
-        }
-    }
-}
+pub const NOTES: [Note; 11] = [
+    negated_window,
+    negated_result,
+    big_circle,
+    star_for_times,
+    slash_for_divide,
+    bare_train,
+    operands::swallowed_argument,
+    operands::shape_as_rank,
+    tacit::slash_in_train,
+    languages::slice,
+    dfns::uncalled_method,
+];
 
 /// The same slips can also end in an error, as `1.5/2` and `-1↑'abc'` do.
 pub fn behind_error(Mistake { line, error, caret, keyboard, .. }: &Mistake) -> Option<String> {
@@ -95,14 +81,64 @@ fn between_numbers<'a>(line: &Line<'a>, at: isize, glyph: &str) -> Option<(&'a s
 fn star_for_times(line: &Line, at: isize, keyboard: Keyboard) -> Option<String> {
     let (a, b) = between_numbers(line, at, "*")?;
     let is_meant = matches!(b, "0.5" | ".5") || b.starts_with('¯') || line.text.contains('×');
+    let is_complex = [a, b].iter().any(|number| number.contains(['J', 'j']));
+    // In a function, such numbers as `2*31` and `10*15` are constants.
+    let is_constant = line.later.is_some() && matches!(a, "2" | "10") && b.len() > 1;
     let times = with_key('×', keyboard);
-    (!is_meant).then(|| format!("{a}*{b} is {a} to the power {b}. Times is {times}."))
+    (!is_meant && !is_complex && !is_constant)
+        .then(|| format!("{a}*{b} is {a} to the power {b}. Times is {times}."))
 }
 
-/// `3/2`
+/// `3/2`, `{⍵/2}`, `(a+b)/2` or `(+/v)/≢v`.
 fn slash_for_divide(line: &Line, at: isize, keyboard: Keyboard) -> Option<String> {
-    let (a, b) = between_numbers(line, at, "/")?;
+    let (a, b) = between_numbers(line, at, "/").or_else(|| quotient(line, at))?;
     Some(format!("{a}/{b} is {b} repeated {a} times. Divide is {}.", with_key('÷', keyboard)))
+}
+
+/// The two sides of a `/` that stands in the midst of arithmetic, and has no mask on its left.
+fn quotient<'a>(line: &Line<'a>, at: isize) -> Option<(&'a str, &'a str)> {
+    if !line.is_glyph(at, "/") {
+        return None;
+    }
+    let start = line.before(at - 1) + 1;
+    let is_group = line.lexeme(start) == Lexeme::Open('(');
+    let is_mean = is_group
+        && line.slice(start + 1..start + 3) == "+/"
+        && line.is_glyph(at + 1, "≢⍴")
+        && line.slice(start + 3..at - 1) == line.word(at + 2);
+    let end = if is_mean { at + 3 } else { at + 2 };
+    // No one divides by 0 or 1, but many make a vector of them.
+    let is_divisor = parse_number(line.word(at + 1)).and_then(|n| n.as_real()) > Some(1.0);
+    let is_amount = match line.lexeme(start) {
+        Lexeme::Argument => line.word(start).chars().count() == 1,
+        Lexeme::Name => line.local(start) == Some(Local::Argument),
+        _ => is_group && is_sum(line, start + 1..at - 1),
+    };
+    let is_wrapped =
+        line.lexeme(start - 1) == Lexeme::Open('(') && line.lexeme(end) == Lexeme::Close(')');
+    let (before, after) = if is_wrapped { (start - 2, end + 1) } else { (start - 1, end) };
+    let is_in_arithmetic = (line.starts_statement(before + 1)
+        || matches!(line.lexeme(before), Lexeme::Assign | Lexeme::Colon)
+        || line.is_glyph(before, "+-×÷⌊⌈")
+        || line.lexeme(before) == Lexeme::Del)
+        && (line.ends_statement(after) || line.is_glyph(after, "+-×÷*"));
+    // `n/2` is also the way to write a radix.
+    let has_radix = || line.places().any(|at| line.is_glyph(at, "⊤⊥"));
+    ((is_mean || is_amount && is_divisor) && is_in_arithmetic && !has_radix())
+        .then(|| (line.quote(start..at), line.quote(at + 1..end)))
+}
+
+/// Whether some words are arithmetic and nothing else, as `⍺+⍵` and `+/v` are.
+fn is_sum(line: &Line, places: std::ops::Range<isize>) -> bool {
+    let is_sign = |at| line.is_glyph(at, "+-×*");
+    let is_allowed = |at| {
+        is_sign(at)
+            || line.starts_array(at)
+            || line.ends_array(at)
+            || line.lexeme(at) == Lexeme::Open('[')
+            || line.is_glyph(at, "/") && line.is_glyph(at - 1, "+")
+    };
+    places.clone().any(is_sign) && places.clone().all(is_allowed)
 }
 
 /// The place after a function that sums up a vector in one number, as `+/` and `≢` do.

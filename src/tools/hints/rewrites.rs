@@ -1,7 +1,6 @@
 //! Hints that show the line itself, put right.
 
 use super::Mistake;
-use crate::array::counted;
 use crate::base::error::{Cause, Kind};
 use crate::prim::Primitive;
 use crate::syntax::Lexeme;
@@ -56,61 +55,5 @@ pub fn nested_shape(Mistake { line, error, caret, .. }: &Mistake) -> Option<Stri
         let (strand, rest) =
             (line.quote(last + 1..*caret), line.quote(*caret..line.expression_end(*caret)));
         format!("{cause}, so {strand} is nested. Join with a comma: ({}){rest}", joined.join(","))
-    })
-}
-
-/// `v×2-/v` or `(3∧/b)/v`, where the windows are fewer than the items.
-pub fn short_by_windows(Mistake { line, error, .. }: &Mistake) -> Option<String> {
-    let (a, b) = match error.cause {
-        // A replicate whose mask is one short has said so itself.
-        Cause::MaskLength(mask, items) if mask + 1 == items => return None,
-        Cause::Lengths(a, b) | Cause::MaskLength(a, b) => (a, b),
-        _ => return None,
-    };
-    let short = a.abs_diff(b);
-    let is_window = |&at: &isize| {
-        line.word(at).trim_start_matches('¯').parse() == Ok(short + 1)
-            && line.starts_function(at + 1)
-            && line.is_glyph(line.after(at + 1), "/⌿")
-    };
-    let at = line.places().find(is_window)?;
-    let (window, zeros) = (line.quote(at..line.after(at + 1) + 1), counted(short, "zero"));
-    Some(format!(
-        "{window} gives {} fewer than it is given. Pad its result with {zeros}.",
-        counted(short, "item")
-    ))
-}
-
-/// `m[1]` or `m[1,2]`, where `m` is a matrix.
-pub fn missing_slots(Mistake { line, error, caret, .. }: &Mistake) -> Option<String> {
-    if error.kind != Kind::Rank
-        || line.lexeme(*caret) != Lexeme::Open('[')
-        || line.ends_array(caret - 2)
-    {
-        return None;
-    }
-    let (name, rank) = (line.word(caret - 1), line.value(caret - 1)?.rank());
-    let inside = caret + 1..line.after(*caret) - 1;
-    let marks = |mark| {
-        let outermost = line.onward(inside.start).take_while(|at| inside.contains(at));
-        outermost.filter(|&at| line.word(at) == mark).count()
-    };
-    let missing = rank.checked_sub(marks(";") + 1).filter(|&missing| missing > 0)?;
-    let index = line.quote(inside.clone());
-    let index = match marks(",") == missing && index.matches(',').count() == missing {
-        true => index.replace(',', ";"),
-        false => format!("{index}{}", ";".repeat(missing)),
-    };
-    Some(format!("Give one slot for each axis, with ; between them: {name}[{index}]"))
-}
-
-/// `v[v>3]`, which selects in some languages.
-pub fn mask_as_index(Mistake { line, error, caret, .. }: &Mistake) -> Option<String> {
-    let is_index = error.kind == Kind::Index && line.lexeme(*caret) == Lexeme::Open('[');
-    let vector = line.value(caret - 1).filter(|value| is_index && value.rank() == 1);
-    let compares = line.is_glyph(line.strand_end(caret + 1), "<≤=≥>≠∊∧∨");
-    vector.filter(|_| compares).map(|_| {
-        let (mask, name) = (line.quote(caret + 1..line.after(*caret) - 1), line.word(caret - 1));
-        format!("Brackets take places, not a mask. To keep what a mask marks: ({mask})/{name}")
     })
 }

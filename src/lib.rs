@@ -60,8 +60,9 @@ pub use front::cli::main as command_line;
 pub use host::Host;
 pub use session::{Awaiting, Error, Session, Status, text_of};
 pub use tools::complete::{Choice, Vocabulary};
+pub use tools::help::{help_on, topic_at};
 pub use tools::highlight::{Highlight, highlight};
-pub use tools::keyboard::Keyboard;
+pub use tools::keyboard::{Glyph, Keyboard};
 pub use view::{
     Callers, Excerpt, Message, Page, Report, STYLE_SHEET, Shown, Terminal, Unshown, Value, View,
     Working,

@@ -19,6 +19,11 @@ const CTRL_D: &str = "\x04";
 const CTRL_R: &str = "\x12";
 const CTRL_S: &str = "\x13";
 const CTRL_U: &str = "\x15";
+const F1: &str = "\x1bOP";
+const LEFT: &str = "\x1b[D";
+const PAGE_DOWN: &str = "\x1b[6~";
+/// The end of the line that a pause shows.
+const MORE: &str = "skip the rest";
 
 struct Repl {
     process: PtyProcess,
@@ -369,4 +374,134 @@ fn nothing_is_kept_without_need_or_in_a_sandbox() {
 fn the_time_limit_ends_a_wait_at_the_prompt() {
     let home = home();
     assert_eq!(Repl::spawn(&home, &[], &["--time-limit", "0.5"]).sees("TIMEOUT").status(), 1);
+}
+
+#[test]
+fn a_layout_is_remembered_at_a_terminal_only() {
+    let home = home();
+    Repl::start(&home).enter("]keyboard de");
+    let mut repl = Repl::spawn(&home, &[], &[]);
+    repl.sees("(<i is ⍳)").sees(READY);
+    assert_eq!(repl.enter("x<ü2<ß<i3<^<<x< 4"), "1 0 0");
+    assert_eq!(repl.enter(&paste("1<2")), "1");
+    assert_eq!(repl.enter(&format!("{CTRL_R}<ß")), "1 0 0");
+    let mut piped = Command::new(env!("CARGO_BIN_EXE_aplomb"));
+    piped.args(["-e", "]help ←"]).env_clear().env("HOME", home.path());
+    assert!(String::from_utf8(piped.output().unwrap().stdout).unwrap().contains("as `["));
+}
+
+#[test]
+fn f1_in_the_editor_shows_help_and_keeps_the_text() {
+    let home = home();
+    let mut repl = Repl::start(&home);
+    repl.types(")ed f\r").sees("F1 helps").types("←{⎕UCS⍴⍵}").sees("⍵}");
+    repl.types(&format!("{LEFT}{LEFT}{LEFT}{F1}")).sees("r ⍴").sees("Type ⍴ as `r");
+    repl.sees("Esc goes back").types(&PAGE_DOWN.repeat(3)).sees("This is the end");
+    repl.types(ESCAPE).sees("Editing f").types(LEFT);
+    for key in [CTRL_C, CTRL_S, "x", "`", "\r"] {
+        repl.types(F1).sees("⎕UCS  ").types(key).sees("Editing f");
+    }
+    assert!(repl.answer(CTRL_S).ends_with("f fixed"));
+    assert_eq!(repl.enter("f"), "{⎕UCS⍴⍵}");
+}
+
+#[test]
+fn f1_at_the_prompt_keeps_the_line() {
+    let home = home();
+    let mut repl = Repl::start(&home);
+    repl.types(&format!("2⍴3{LEFT}{F1}")).sees("Type ⍴ as").sees("Esc goes back");
+    assert_eq!(repl.types("q").sees(READY).enter("1"), "13 13");
+}
+
+#[test]
+fn the_editor_of_a_dumb_terminal_has_help_too() {
+    let home = home();
+    let mut repl = Repl::spawn(&home, &[("TERM", "dumb")], &[]);
+    repl.sees(")off").types(&format!(")ed F\n[0] R←F\n`r{F1}\n]help `i\nR←6×7\n∇\nF\n"));
+    repl.sees("q ?").sees("Type ⍴ as").sees("Type ⍳ as").sees("F fixed").sees("42");
+    assert!(!repl.types("]help glyphs\n6×9\n").until("54").contains(MORE));
+}
+
+#[test]
+fn a_built_in_workspace_says_how_to_begin() {
+    let home = home();
+    let mut repl = Repl::spawn(&home, &[], &["--load", "klondike"]);
+    repl.sees("klondike is loaded.\r\nType NEW 1").sees(READY);
+    assert!(repl.enter(")load tacit").starts_with("tacit loaded\nType FORKS"));
+    let arguments = ["--load", "spider", "-e", ")load spider", "-e", "6×7"];
+    assert!(!Repl::spawn(&home, &[], &arguments).until("42").contains("NEW"));
+}
+
+/// An explanation of several screens, whose result is 42.
+const LONG: &str = "]explain x←36++/⌽⌽⌽⌽⌽⌽⌽⌽⌽⌽⌽⌽⌽⌽⌽⌽⍳3";
+
+impl Repl {
+    /// Presses keys, and gives the lines that are shown from then until the next pause.
+    #[track_caller]
+    fn lines_to_pause(&mut self, keys: &str) -> usize {
+        let shown = self.types(keys).until(MORE);
+        // The line editor ends each of its reads with a new line, which is then taken back.
+        shown.matches('\n').count() - shown.matches("\x1b[1F").count()
+    }
+}
+
+#[test]
+fn guided_text_pauses_at_each_screenful() {
+    let home = home();
+    let mut repl = Repl::start(&home);
+    assert_eq!(repl.lines_to_pause("]help system\r"), 1 + 23);
+    assert_eq!(repl.lines_to_pause("\r"), 1);
+    assert_eq!(repl.lines_to_pause(" "), 23);
+    assert!(!repl.answer("q").contains('⎕'));
+    assert!(repl.enter(")load p2start").contains("DESCRIBE"));
+    repl.types("DESCRIBE\r").sees(MORE);
+    assert!(repl.answer(" ").ends_with("and then CHECK."));
+    repl.enter(&paste(")erase DESCRIBE\r∇DESCRIBE\r⎕←50 1⍴7\r∇"));
+    assert_eq!(repl.enter("DESCRIBE").lines().count(), 50);
+    assert!(!Repl::spawn(&home, &[], &["-e", LONG, "-e", "6×9"]).until("54").contains(MORE));
+}
+
+#[test]
+fn skipping_the_rest_still_gives_the_result_or_the_error() {
+    let home = home();
+    let mut repl = Repl::start(&home);
+    let shown = repl.types(&format!("{}\r", LONG.replace("x←", ""))).sees(MORE).answer("q");
+    assert!(shown.contains("→ 42") && !shown.contains("reverse"), "{shown}");
+    repl.types(&format!("{LONG}\r")).sees(MORE).answer("q");
+    assert_eq!(repl.enter("x"), "42");
+    let shown = repl.types(&format!("{}\r", LONG.replace("36+", "÷0×"))).sees(MORE).answer("q");
+    assert!(shown.contains("DOMAIN ERROR") && !shown.contains('→'), "{shown}");
+    repl.enter("]trace {⍵=40:⎕←'end' ⋄ ∇⍵+1}0");
+    assert!(repl.types("c\r").sees(MORE).answer("q").contains("end"));
+}
+
+#[test]
+fn keys_for_the_next_command_are_not_taken_by_a_pause() {
+    let home = home();
+    let mut repl = Repl::start(&home);
+    for ahead in ["q←6×7 ⋄ q\r", " 6×7\r", "\r6×7\r", "`i0 ⋄ 6×7\r"] {
+        let shown = repl.types(&format!("]help system\r{ahead}")).until("\n42\r\n");
+        assert!(shown.contains("⎕WSID") && !shown.contains(MORE) && !shown.contains("ERROR"));
+        repl.sees(READY);
+    }
+    assert!(repl.enter(&paste("]help system\rq+1")).ends_with("\n43"));
+    for keys in ["1+q".into(), paste("q←q\r1+q")] {
+        repl.types("]help system\r").sees(MORE).types(&keys).sees("⎕WSID").sees(READY);
+        assert_eq!(repl.enter(""), "43");
+    }
+}
+
+#[test]
+fn a_pause_gives_way_to_ctrl_c_and_to_a_hang_up() {
+    let home = home();
+    let mut repl = Repl::start(&home);
+    repl.enter("x←1");
+    repl.enter("]trace {∇⍵}0");
+    assert!(repl.types("c\r").sees(MORE).answer(CTRL_C).contains("INTERRUPT"));
+    repl.enter(")reset");
+    repl.types("]help system\r").sees(MORE).answer(CTRL_C);
+    assert_eq!(repl.enter("x"), "1");
+    repl.types("]help system\r").sees(MORE).hang_up();
+    repl.sees("\x1b[?2004l");
+    assert_eq!(recovered(&home).0.enter("x"), "1");
 }

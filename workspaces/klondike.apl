@@ -158,3 +158,5 @@ WorthTurning←{
 ⎕←'The four parts are the table (Shift, Turn), the filter (View), Referee and'
 ⎕←'Strategist.'
 ∇
+
+⍝ To begin: Type NEW 1 to deal a game, or DESCRIBE for the rules.

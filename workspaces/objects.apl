@@ -125,3 +125,5 @@ shoe.held←(52×packs)⍴,'AKQJT98765432'∘.,'SHDC'   ⍝ the cards that are i
 ⎕←'A method that needs no argument is given ⍬.'
 ⎕←'Type Stack, or another class, to read it.'
 ∇
+
+⍝ To begin: Try h←Hanoi 3 and then h.Draw ⍬, or DESCRIBE for all the classes.

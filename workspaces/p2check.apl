@@ -399,3 +399,5 @@ Cycles←{                                 ⍝ which of the lines ⍵ branch bac
 }
 :EndNamespace
 :EndNamespace
+
+⍝ To begin: Load the work to be marked, and then type ⎕CY'p2check' and CHECK.

@@ -96,3 +96,5 @@ HAND2←2 2 21⍴HAND2,'865JT985JT765432AQJT5','SSSHHHHHDDDDDDDDCCCCC'
 ∇
 
 MAKE_HANDS
+
+⍝ To begin: Type DESCRIBE to read the task, and then )ed DEAL to start on it.

@@ -297,3 +297,5 @@ record←DECK MOVES
 ⎕←''
 ⎕←'It also has the commands that the games share. To play, )load spider.'
 ∇
+
+⍝ To begin: Try 2 Deck 'SH' or DESCRIBE. To play a game on this table, )load spider.

@@ -248,3 +248,5 @@ After←{
 ⎕←'The four parts are the table (Shift, Turn), the filter (View), Referee and'
 ⎕←'Strategist.'
 ∇
+
+⍝ To begin: Type NEW 1 to deal a game with one suit, or DESCRIBE for the rules.

@@ -162,3 +162,5 @@ name Beside call
 
 ⍝ A definition as text, without its name, and with blanks only between numbers.
 Written←{'^.*←' '(?<=\d) +(?=\d)' ' '⎕R'' ' ' ''⊢⍕⎕NR ⍵}
+
+⍝ To begin: Type FORKS for some first examples, or DESCRIBE for all the topics.

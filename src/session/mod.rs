@@ -13,6 +13,7 @@ mod error;
 mod input;
 mod keeping;
 mod prompt;
+mod welcome;
 mod workspace;
 
 pub use error::{Error, text_of};

@@ -65,7 +65,7 @@ impl Session {
         self.keyboard
     }
 
-    /// Takes up the prefix key that an earlier run chose.
+    /// Takes up the layout and the prefix key that an earlier run chose.
     pub fn recall_keyboard(&mut self) {
         self.keyboard = Keyboard::recall(&mut *self.vm.host).unwrap_or(self.keyboard);
     }

@@ -29,6 +29,8 @@ pub struct Store {
     pub(super) saved: Option<u64>,
     /// The comments of the file that it came from.
     pub(super) notes: Notes,
+    /// What it says on how to begin, if it is a built-in one.
+    pub(super) how_to_begin: Option<&'static str>,
     /// How many texts are being run, one inside another.
     pub(super) running: Depth,
     /// How many of those are being copied from.
@@ -46,6 +48,7 @@ impl Session {
         self.vm.leave_pauses();
         self.vm.swap_in_clear();
         self.start_afresh(Notes::default());
+        self.store.how_to_begin = None;
     }
 
     /// Replaces the active workspace, unless the text fails. It does not run `⎕LX`.
@@ -54,6 +57,7 @@ impl Session {
         self.vm.leave_pauses();
         self.vm.swap_in(built);
         self.start_afresh(notes);
+        self.store.how_to_begin = found.how_to_begin;
         if let Some(checksum) = found.checksum.filter(|_| !self.is_copying()) {
             let has_more = !self.is_all_in_workspace(found);
             self.store

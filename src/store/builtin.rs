@@ -14,3 +14,15 @@ pub static WORKSPACES: &[(&str, &str)] = &[
 
 /// Those that are copied in to work on a user's code, and are no part of it.
 pub const TOOLS: [&str; 1] = ["p2check"];
+
+/// What starts the last line of each source. The rest of that line tells a person how to begin.
+const TO_BEGIN: &str = "\n⍝ To begin: ";
+
+/// A source without that line, which is no part of the workspace and so is not saved with it, and
+/// what the line says.
+pub fn split_off_advice(source: &str) -> (&str, Option<&str>) {
+    match source.rsplit_once(TO_BEGIN) {
+        Some((code, advice)) => (code, Some(advice.trim_end())),
+        None => (source, None),
+    }
+}

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::ErrorKind;
 
-use super::builtin::{TOOLS, WORKSPACES};
+use super::builtin::{TOOLS, WORKSPACES, split_off_advice};
 use super::encoding::decode;
 use super::save::{FORMAT, format_of};
 use super::{failure, split_folder};
@@ -27,6 +27,8 @@ pub struct Found {
     pub text: Cow<'static, str>,
     /// The checksum of its file. A built-in workspace has none.
     pub checksum: Option<u64>,
+    /// What a built-in workspace says to a person who loads it.
+    pub how_to_begin: Option<&'static str>,
 }
 
 impl Found {
@@ -105,11 +107,13 @@ pub fn no_workspace(name: &str) -> Error {
 
 pub fn built_in(is_wanted: impl Fn(&str) -> bool) -> Option<Found> {
     let &(name, text) = WORKSPACES.iter().find(|(name, _)| is_wanted(name))?;
+    let (text, how_to_begin) = split_off_advice(text);
     Some(Found {
         name: name.into(),
         file: format!("{name}.apl"),
         text: text.into(),
         checksum: None,
+        how_to_begin,
     })
 }
 
@@ -127,7 +131,13 @@ impl Search<'_> {
                 Ok(bytes) => {
                     let (name, text) = (workspace_name(path).into(), text_of(&bytes, path)?.into());
                     let checksum = Some(checksum(&bytes));
-                    return Ok(Some(Found { name, file: path.clone(), text, checksum }));
+                    return Ok(Some(Found {
+                        name,
+                        file: path.clone(),
+                        text,
+                        checksum,
+                        how_to_begin: None,
+                    }));
                 }
                 Err(why) if why.kind() == ErrorKind::NotFound => continue,
                 Err(why) => why,

@@ -19,6 +19,13 @@ pub struct Working {
     pub(crate) rows: usize,
 }
 
+impl Working {
+    /// Whether it shows what a step of an explanation gives. The last such piece has the result.
+    pub fn is_result(&self) -> bool {
+        matches!(&self.piece, Piece::Array { label, .. } if label.ends_with('→'))
+    }
+}
+
 #[derive(Clone)]
 pub enum Piece {
     /// Comes between two steps.

@@ -79,6 +79,11 @@ impl Host for Native {
     }
 
     fn show(&mut self, view: &View) -> Result<(), Unshown> {
+        if let Some(mut console) = self.console()
+            && console.page(view)?
+        {
+            return Ok(());
+        }
         match (view, self.console()) {
             (View::Report(report), _) if report.number == event::TIMEOUT => {
                 watchdog::note_reported()

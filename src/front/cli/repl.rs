@@ -35,10 +35,11 @@ pub fn run(session: &mut Session, console: &RefCell<Console>, options: &Options)
 
 fn banner(session: &Session, options: &Options) -> String {
     let has_p2 = options.wants_p2();
+    let advice = session.how_to_begin().unwrap_or_default();
     let workspace = match session.workspace_name() {
-        _ if has_p2 => "the built-in p2 is loaded. Try HAND1 SCORE 0 or DESCRIBE.".into(),
+        _ if has_p2 => format!("the built-in p2 is loaded. {advice}"),
         "" => "clear ws".into(),
-        name => format!("{name} is loaded."),
+        name => format!("{name} is loaded.\n{advice}").trim_end().into(),
     };
     let mut banner = format!("aplomb {}: {workspace}\n", env!("CARGO_PKG_VERSION"));
     let prefix = session.keyboard().prefix();
@@ -83,7 +84,10 @@ fn turn(session: &mut Session, console: &RefCell<Console>) -> Status {
         if is_whole {
             console.borrow_mut().remember(&lines.join("\n"));
         }
-        let status = session.enter(&lines[lines.len() - 1]);
+        let line = &lines[lines.len() - 1];
+        console.borrow_mut().begin_paging(session.is_description(line));
+        let status = session.enter(line);
+        console.borrow_mut().end_paging();
         if status != Status::Waiting {
             return status;
         }

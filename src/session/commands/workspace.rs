@@ -60,6 +60,10 @@ pub fn load(session: &mut Session, rest: &str, runs_latent: bool) -> Result<()> 
     let found = find::find(&mut *session.vm.host, &name)?;
     session.load_found(&found)?;
     confirm(session, &format!("{} loaded", source_name(&found)))?;
+    let is_typed = session.store.running.get() == 0 && session.vm.host.is_interactive();
+    if let Some(advice) = found.how_to_begin.filter(|_| is_typed) {
+        session.vm.say(advice);
+    }
     if runs_latent { session.run_latent() } else { Ok(()) }
 }
 

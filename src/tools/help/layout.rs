@@ -1,16 +1,16 @@
 //! Makes the blocks of a page of help, or of a list of topics.
 
 use super::reference::Topic;
-use crate::tools::keyboard::{self, BACKTICK};
+use crate::tools::keyboard::Keyboard;
 use crate::view::measure::TIE;
 use crate::view::page::{Block, Inline};
 
 /// The whole of a topic.
-pub fn page(topic: &Topic, prefix: char) -> Vec<Block> {
+pub fn page(topic: &Topic, keyboard: Keyboard) -> Vec<Block> {
     let title = format!("{TIE} {}", topic.title);
     let mut blocks =
         vec![Block::Title(vec![Inline::Code(topic.spellings.join(" ")), Inline::Text(title)])];
-    blocks.extend(typing(topic, prefix).into_iter().map(Block::text));
+    blocks.extend(typing(topic, keyboard).into_iter().map(Block::text));
     for block in &topic.body {
         blocks.push(Block::Gap);
         blocks.push(match block {
@@ -48,38 +48,37 @@ fn with_paths(prose: &[Inline]) -> Vec<Inline> {
 }
 
 /// The glyphs of a topic that have a key, each with the two keys that give it.
-fn keys(topic: &Topic, prefix: char) -> Vec<(char, String)> {
+fn keys(topic: &Topic, keyboard: Keyboard) -> Vec<(char, String)> {
     let is_glyph = |spelling: &&String| !spelling.contains(|c: char| c.is_ascii_alphabetic());
     let glyphs =
         topic.spellings.iter().filter(is_glyph).filter_map(|spelling| spelling.chars().next());
-    let mut keys: Vec<_> = glyphs.filter_map(|glyph| with_keys(glyph, prefix)).collect();
+    let mut keys: Vec<_> = glyphs.filter_map(|glyph| with_keys(glyph, keyboard)).collect();
     keys.dedup();
     keys
 }
 
-fn with_keys(glyph: char, prefix: char) -> Option<(char, String)> {
-    let key = keyboard::key_of(glyph)?;
-    Some((glyph, format!("{prefix}{}", if key == BACKTICK { prefix } else { key })))
+fn with_keys(glyph: char, keyboard: Keyboard) -> Option<(char, String)> {
+    Some((glyph, format!("{}{}", keyboard.prefix(), keyboard.key_of(glyph)?)))
 }
 
-fn typing(topic: &Topic, prefix: char) -> Vec<String> {
-    let how = |(glyph, keys): (char, String)| match keyboard::pairs().find(|pair| pair.1 == glyph) {
-        Some((pair, _)) => format!("Type {glyph} as {keys} or as {pair} and Tab."),
+fn typing(topic: &Topic, keyboard: Keyboard) -> Vec<String> {
+    let how = |(glyph, keys): (char, String)| match keyboard.pair_for(glyph) {
+        Some(pair) => format!("Type {glyph} as {keys} or as {pair} and Tab."),
         None if glyph.is_ascii() => format!("Type {glyph} as itself, or as {keys}"),
         None => format!("Type {glyph} as {keys}"),
     };
-    let mut keys = keys(topic, prefix);
+    let mut keys = keys(topic, keyboard);
     if keys.is_empty() && topic.spellings[0].starts_with('⎕') {
-        keys.extend(with_keys('⎕', prefix));
+        keys.extend(with_keys('⎕', keyboard));
     }
     keys.into_iter().map(how).collect()
 }
 
 /// A row for each topic: its first spelling, its key, and its names.
-pub fn index(topics: &[&Topic], prefix: char) -> Block {
+pub fn index(topics: &[&Topic], keyboard: Keyboard) -> Block {
     let row = |topic: &&Topic| {
         let spelling = topic.spellings[0].clone();
-        let key = match keys(topic, prefix).into_iter().next() {
+        let key = match keys(topic, keyboard).into_iter().next() {
             Some((glyph, keys)) if spelling.starts_with(glyph) && !glyph.is_ascii() => keys,
             _ => String::new(),
         };

@@ -1,5 +1,6 @@
 //! Answers `]help` from the reference pages and the phrase book.
 
+mod context;
 mod english;
 mod layout;
 mod phrase_book;
@@ -7,11 +8,12 @@ mod phrase_layout;
 pub mod phrases;
 mod reference;
 
+pub use context::{help_on, topic_at};
 use phrases::Found;
 use reference::Topic;
 
 use super::hints::{did_you_mean, nearest};
-use super::keyboard::{self, BACKTICK, Keyboard};
+use super::keyboard::{self, Keyboard};
 use crate::base::error::{Error, Result};
 use crate::prim::OPERATORS;
 use crate::runtime::{Binding, Context, Path, Role};
@@ -42,16 +44,14 @@ pub fn show(vm: &mut Vm, keyboard: Keyboard, asked: &str) -> Result<()> {
     let unquoted = |quote| asked.strip_prefix(quote)?.strip_suffix(quote);
     let asked = unquoted('\'').or_else(|| unquoted('"')).unwrap_or(&asked).trim();
     let columns = vm.style().width.unwrap_or(WIDTH).min(WIDTH).saturating_sub(1);
-    let blocks = answer(vm, keyboard.prefix(), asked, columns)?;
+    let blocks = answer(vm, keyboard, asked, columns)?;
     vm.show_view(&View::Page(Page { blocks, columns }))
 }
 
-fn answer(vm: &Vm, prefix: char, asked: &str, columns: usize) -> Result<Vec<Block>> {
+fn answer(vm: &Vm, keyboard: Keyboard, asked: &str, columns: usize) -> Result<Vec<Block>> {
     if asked.is_empty() {
         let lines = reference::overview().into_iter();
-        return Ok(vec![Block::code(
-            lines.map(|line| line.replace(BACKTICK, &prefix.to_string())),
-        )]);
+        return Ok(vec![Block::code(lines.map(|line| keyboard.in_own_keys(&line)))]);
     }
     let topics = reference::topics();
     if let Some((_, pages)) = LISTS.iter().find(|list| list.0.eq_ignore_ascii_case(asked)) {
@@ -61,13 +61,13 @@ fn answer(vm: &Vm, prefix: char, asked: &str, columns: usize) -> Result<Vec<Bloc
             pages.contains(&topic.page) || *pages == ["operators"] && is_operator(topic)
         };
         let listed: Vec<&Topic> = topics.iter().filter(is_listed).collect();
-        return Ok(vec![layout::index(&listed, prefix)]);
+        return Ok(vec![layout::index(&listed, keyboard)]);
     }
     if let Some(list) = phrase_layout::list(asked) {
         return Ok(list);
     }
     let phrases = if english::is_prose(asked) { phrases::search(asked) } else { Vec::new() };
-    if let Some(mut blocks) = by_name(vm, &topics, prefix, asked) {
+    if let Some(mut blocks) = by_name(vm, &topics, keyboard, asked) {
         blocks.extend(phrase_layout::pointer(&phrases, asked));
         return Ok(blocks);
     }
@@ -86,11 +86,11 @@ fn answer(vm: &Vm, prefix: char, asked: &str, columns: usize) -> Result<Vec<Bloc
     if listed.is_empty() {
         return Err(unknown(&topics, asked));
     }
-    Ok(vec![layout::index(&listed, prefix)])
+    Ok(vec![layout::index(&listed, keyboard)])
 }
 
 /// The answer for a name in the workspace, all or part of a name in the reference, or an expression.
-fn by_name(vm: &Vm, topics: &[Topic], prefix: char, asked: &str) -> Option<Vec<Block>> {
+fn by_name(vm: &Vm, topics: &[Topic], keyboard: Keyboard, asked: &str) -> Option<Vec<Block>> {
     let mut found = called(topics, asked);
     if let Some(own) = about_own_name(vm, asked) {
         let others: Vec<&str> = found.iter().map(|topic| topic.spellings[0].as_str()).collect();
@@ -99,7 +99,7 @@ fn by_name(vm: &Vm, topics: &[Topic], prefix: char, asked: &str) -> Option<Vec<B
         return Some([own].into_iter().chain(see).collect());
     }
     if (1..=SHOWN).contains(&found.len()) {
-        let pages: Vec<_> = found.iter().map(|topic| layout::page(topic, prefix)).collect();
+        let pages: Vec<_> = found.iter().map(|topic| layout::page(topic, keyboard)).collect();
         return Some(pages.join(&Block::Gap));
     }
     if found.is_empty() {
@@ -113,7 +113,7 @@ fn by_name(vm: &Vm, topics: &[Topic], prefix: char, asked: &str) -> Option<Vec<B
     if found.is_empty() {
         found = mentioning(topics, asked, |topic| topic.title.clone());
     }
-    (!found.is_empty()).then(|| vec![layout::index(&found, prefix)])
+    (!found.is_empty()).then(|| vec![layout::index(&found, keyboard)])
 }
 
 /// What a name in the workspace is: for a function, its first line and the comments after that.

@@ -28,7 +28,7 @@ pub use remarks::Noted;
 pub use spelling::{did_you_mean, nearest};
 
 use super::commands;
-use super::keyboard::{self, Keyboard};
+use super::keyboard::Keyboard;
 use crate::base::error::{Cause, Error, Kind};
 use crate::base::source::{Origin, Site};
 use crate::runtime::{Context, Namespace, Space};
@@ -121,7 +121,7 @@ fn unpaired(Mistake { error, .. }: &Mistake) -> Option<String> {
 
 /// A glyph, and how to type it unless it is on every keyboard.
 fn with_key(glyph: char, keyboard: Keyboard) -> String {
-    match keyboard::key_of(glyph).filter(|_| !glyph.is_ascii()) {
+    match keyboard.key_of(glyph).filter(|_| !glyph.is_ascii()) {
         Some(key) => format!("{glyph} (type {}{key})", keyboard.prefix()),
         None => glyph.into(),
     }

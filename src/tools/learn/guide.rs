@@ -9,9 +9,8 @@ use crate::base::error::Result;
 use crate::base::source::Symbol;
 use crate::runtime::Context;
 use crate::system::copy::{Manner, copy};
-use crate::tools::keyboard::{self, BACKTICK};
 use crate::view::measure::listed;
-use crate::view::page::{Block, Inline};
+use crate::view::page::Block;
 use crate::vm::Vm;
 
 pub const USAGE: [&str; 11] = [
@@ -27,12 +26,6 @@ pub const USAGE: [&str; 11] = [
     "]learn PATH       open a teacher's lesson, or a folder of them",
     "]learn verify     test the lessons themselves, for their author",
 ];
-
-/// Whether a block is a paragraph that starts in bold, and shows a glyph that needs the prefix key.
-fn is_typing_tip(block: &Block) -> bool {
-    let has_key = |inline: &Inline| matches!(inline, Inline::Code(code) if code.parse().ok().and_then(keyboard::key_of).is_some());
-    matches!(block, Block::Paragraph(words) if matches!(words[..], [Inline::Strong(_), ..]) && words.iter().any(has_key))
-}
 
 impl Learner {
     pub(super) fn is_done(&self, place: Position) -> bool {
@@ -99,11 +92,7 @@ impl Learner {
             let seen = vm.space().get(Symbol::new(name));
             self.attempt = Some(Attempt { place, seen, hints_given: 0, is_held_back: false });
         }
-        page.passage(&exercise.lead);
-        let prefix = self.keyboard.prefix();
-        if prefix != BACKTICK && exercise.lead.iter().any(is_typing_tip) {
-            page.text(&format!("In place of backtick, press your prefix key, `{prefix}`."));
-        }
+        page.passage(&self.keyboard.retold(&exercise.lead));
         let (teaching, has_warned) = (page.blocks.len(), self.has_warned);
         self.set_task(vm, page, place);
         // The start must not scroll away before it is read.
@@ -124,7 +113,7 @@ impl Learner {
         let done = if self.is_done(place) { ", done before" } else { "" };
         let (number, count) = (place.exercise + 1, lesson.exercises.len());
         page.heading(2, &format!("Exercise {place}: {name} ({number} of {count}{done})"));
-        page.passage(&exercise.task);
+        page.passage(&self.keyboard.retold(&exercise.task));
         self.offer_foundations(vm, page, place);
         self.note_origin(vm, page);
         self.note_trouble(page);

@@ -2,12 +2,17 @@
 
 use super::super::output;
 use super::Reply;
+use super::help::Help;
 use aplomb::Interrupt;
 use aplomb::Keyboard;
 
 const INSTRUCTIONS: &str = "\
 Type a line to add it at the end. [2] TEXT replaces line 2, [2.5] TEXT goes in after it, \
-and [2] alone removes it. ∇ or Escape, then Enter, fixes the text. Ctrl-C abandons it.";
+and [2] alone removes it. ∇ or Escape, then Enter, fixes the text. Ctrl-C abandons it. \
+F1, then Enter, shows the key map, and ]help ⍴ adds the help for a glyph.";
+
+/// What terminals send for F1.
+const F1: [&str; 3] = ["\x1bOP", "\x1b[11~", "\x1b[[A"];
 
 /// The terminals that rustyline does not drive.
 pub fn is_in_use() -> bool {
@@ -62,6 +67,7 @@ fn next_byte(interrupt: &Interrupt) -> Result<u8, Reply> {
 pub fn edit(
     text: &str,
     reason: Option<&str>,
+    keyboard: Keyboard,
     mut read: impl FnMut(&str) -> Reply,
 ) -> (String, bool) {
     let mut lines: Vec<(f64, String)> =
@@ -79,12 +85,27 @@ pub fn edit(
                 return (lines.join("\n"), matches!(reply, Reply::Cancelled));
             }
         };
+        if let Some(help) = help_asked(&typed, keyboard) {
+            output::show(&help.text(super::size().columns.saturating_sub(1)));
+            continue;
+        }
         let (number, line) = numbered(&typed).unwrap_or((next, &typed));
         lines.retain(|old| old.0 != number);
         if !line.is_empty() {
             lines.insert(lines.partition_point(|old| old.0 < number), (number, line.into()));
         }
     }
+}
+
+/// The help that a line asks for, with `]help`, with `]keyboard`, or with F1 after a glyph.
+fn help_asked(line: &str, keyboard: Keyboard) -> Option<Help> {
+    if let Some((before, _)) = F1.iter().find_map(|key| line.split_once(key)) {
+        return Some(Help::at(before, before.len(), keyboard));
+    }
+    let (command, topic) = line.trim().split_once(' ').unwrap_or((line.trim(), ""));
+    let topic = Some(topic.trim().to_string()).filter(|topic| !topic.is_empty());
+    let is_asking = ["]help", "]keyboard"].iter().any(|it| it.eq_ignore_ascii_case(command));
+    is_asking.then(|| Help::on(topic, keyboard))
 }
 
 fn numbered(line: &str) -> Option<(f64, &str)> {

@@ -8,9 +8,10 @@ use rustyline::completion::longest_common_prefix;
 use rustyline::{KeyCode, KeyEvent, Modifiers};
 
 use super::buffer::Buffer;
+use super::help::Help;
 use super::keys::completions;
 use super::screen::Screen;
-use aplomb::Vocabulary;
+use aplomb::{Keyboard, Vocabulary};
 
 /// A key, or what the prefix key has made of one.
 pub enum Stroke {
@@ -29,6 +30,8 @@ pub struct Editor {
     /// What has arrived of a paste, until its end does.
     paste: Option<String>,
     is_abandoned: bool,
+    /// Whether it is only there to show help, for F1 at a prompt.
+    closes_with_help: bool,
 }
 
 impl Editor {
@@ -40,7 +43,15 @@ impl Editor {
             column: None,
             paste: None,
             is_abandoned: false,
+            closes_with_help: false,
         }
+    }
+
+    /// An editor that shows help, and closes when that is put away.
+    pub fn showing(help: Help) -> Editor {
+        let mut editor = Editor::new("", "", None);
+        (editor.screen.help, editor.closes_with_help) = (Some(help), true);
+        editor
     }
 
     pub fn draw(&mut self) {
@@ -60,7 +71,12 @@ impl Editor {
         (" ".repeat(layout.column), layout.lines.swap_remove(layout.row))
     }
 
-    pub fn is_pasting(&self) -> bool {
+    /// Whether keys are being typed into the text, so that the prefix key counts.
+    pub fn is_typing(&self) -> bool {
+        !self.is_pasting() && self.screen.help.is_none()
+    }
+
+    fn is_pasting(&self) -> bool {
         self.paste.is_some()
     }
 
@@ -70,9 +86,10 @@ impl Editor {
     }
 
     /// Acts on a key, and tells whether the editor is still open.
-    pub fn take(&mut self, stroke: Stroke, vocabulary: &Vocabulary) -> bool {
+    pub fn take(&mut self, stroke: Stroke, vocabulary: &Vocabulary, keyboard: Keyboard) -> bool {
         self.screen.choices.clear();
         match stroke {
+            Stroke::Key(key) if self.screen.help.is_some() => self.press_in_help(key),
             Stroke::Key(key) if self.is_pasting() && key != KeyEvent::ctrl('C') => self.pasted(key),
             Stroke::Key(
                 KeyEvent(KeyCode::Esc, _) | KeyEvent(KeyCode::Char('S'), Modifiers::CTRL),
@@ -83,10 +100,16 @@ impl Editor {
                 | KeyEvent(KeyCode::Char('J' | 'M'), Modifiers::CTRL_ALT),
             ) => return false,
             Stroke::Key(KeyEvent(KeyCode::Char('C'), Modifiers::CTRL)) => self.is_abandoned = true,
+            Stroke::Key(KeyEvent(KeyCode::F(1), _)) => {
+                self.screen.help = Some(Help::at(&self.buffer.text, self.buffer.cursor, keyboard))
+            }
             Stroke::Key(KeyEvent(KeyCode::Tab, _)) => self.complete(vocabulary),
             Stroke::Key(key) => self.press(key),
             Stroke::Text(text) => self.buffer.insert(&text),
             Stroke::Nothing => {}
+        }
+        if self.closes_with_help && self.is_typing() {
+            return false;
         }
         if !self.is_pasting() {
             self.draw();
@@ -94,19 +117,22 @@ impl Editor {
         !self.is_abandoned
     }
 
+    /// A key that does not scroll the help only puts it away, but a paste is not to be lost.
+    fn press_in_help(&mut self, key: KeyEvent) {
+        let page = self.screen.page();
+        self.screen.help.take_if(|help| !help.scroll(key, page));
+        if key.0 == KeyCode::BracketedPasteStart {
+            self.press(key);
+        }
+    }
+
     fn pasted(&mut self, key: KeyEvent) {
         let paste = self.paste.get_or_insert_default();
-        match key {
-            KeyEvent(KeyCode::Char(c), Modifiers::NONE) => paste.push(c),
-            KeyEvent(KeyCode::Char('J'), Modifiers::CTRL) => paste.push('\n'),
-            KeyEvent(KeyCode::Enter, _) => paste.push('\r'),
-            KeyEvent(KeyCode::Tab, _) => paste.push('\t'),
-            KeyEvent(KeyCode::BracketedPasteEnd, _) => {
-                self.buffer.end_run();
-                self.buffer.insert(&paste.replace("\r\n", "\n").replace('\r', "\n"));
-                self.paste = None;
-            }
-            _ => {}
+        paste.extend(pasted_char(key));
+        if key.0 == KeyCode::BracketedPasteEnd {
+            self.buffer.end_run();
+            self.buffer.insert(&with_plain_endings(paste));
+            self.paste = None;
         }
     }
 
@@ -171,4 +197,19 @@ impl Editor {
             _ => {}
         }
     }
+}
+
+/// The character of a paste that rustyline has taken for a key.
+pub fn pasted_char(key: KeyEvent) -> Option<char> {
+    match key {
+        KeyEvent(KeyCode::Char(c), Modifiers::NONE) => Some(c),
+        KeyEvent(KeyCode::Char('J'), Modifiers::CTRL) => Some('\n'),
+        KeyEvent(KeyCode::Enter, _) => Some('\r'),
+        KeyEvent(KeyCode::Tab, _) => Some('\t'),
+        _ => None,
+    }
+}
+
+pub fn with_plain_endings(paste: &str) -> String {
+    paste.replace("\r\n", "\n").replace('\r', "\n")
 }

@@ -18,6 +18,10 @@ impl GlyphHistory {
     pub fn new(config: &Config) -> GlyphHistory {
         GlyphHistory { lines: FileHistory::with_config(config), keyboard: Keyboard::default() }
     }
+
+    pub fn latest(&self) -> Option<String> {
+        self.lines.iter().next_back().cloned()
+    }
 }
 
 type Found<'a> = Result<Option<SearchResult<'a>>>;

@@ -12,6 +12,7 @@ use rustyline::{KeyCode, KeyEvent, Modifiers, RepeatCount};
 
 use super::colour::{self, FAINT};
 use super::editor::{Editor, Stroke};
+use super::pager::Listener;
 use aplomb::{Keyboard, Vocabulary};
 
 /// From this many bytes on, a line is not drawn afresh for each key that adds to it.
@@ -26,6 +27,8 @@ pub struct State {
     pub vocabulary: Vocabulary,
     /// The editor of `)ed`, which takes all the keys while it is open.
     pub editor: Option<Editor>,
+    /// What takes them while guided text is paused.
+    pub listener: Option<Listener>,
     pub line: LineState,
 }
 
@@ -40,6 +43,8 @@ pub struct LineState {
     pub is_prefixed: bool,
     pub is_cancelled: bool,
     pub is_searching: bool,
+    /// Where the cursor was, if F1 ended the read.
+    pub help_at: Option<usize>,
     /// Whether the line is being drawn for the last time.
     pub is_done: bool,
 }
@@ -71,7 +76,7 @@ impl State {
     }
 
     /// What a key does at a prompt, unless it does the usual thing.
-    fn command(&mut self, key: KeyEvent, is_at_end: bool) -> Option<Cmd> {
+    fn command(&mut self, key: KeyEvent, cursor: usize, is_at_end: bool) -> Option<Cmd> {
         let line = &mut self.line;
         line.is_searching = match key {
             KeyEvent(KeyCode::Char('R'), Modifiers::CTRL) => true,
@@ -91,6 +96,10 @@ impl State {
                 self.line.is_cancelled = true;
                 Some(Cmd::AcceptLine)
             }
+            Stroke::Key(KeyEvent(KeyCode::F(1), _)) if self.line.is_code => {
+                self.line.help_at = Some(cursor);
+                Some(Cmd::AcceptLine)
+            }
             // A prefix that ends a line stands for itself.
             Stroke::Key(
                 KeyEvent(KeyCode::Enter, _) | KeyEvent(KeyCode::Char('J'), Modifiers::CTRL),
@@ -106,11 +115,14 @@ impl State {
 impl ConditionalEventHandler for Keys {
     fn handle(&self, event: &Event, _: RepeatCount, _: bool, line: &EventContext) -> Option<Cmd> {
         let (state, &key) = (&mut *self.state(), event.get(0)?);
+        if let Some(listener) = &mut state.listener {
+            return listener.take(key);
+        }
         let Some(mut editor) = state.editor.take() else {
-            return state.command(key, line.pos() == line.line().len());
+            return state.command(key, line.pos(), line.pos() == line.line().len());
         };
-        let stroke = if editor.is_pasting() { Stroke::Key(key) } else { state.stroke(key) };
-        let is_open = editor.take(stroke, &state.vocabulary);
+        let stroke = if editor.is_typing() { state.stroke(key) } else { Stroke::Key(key) };
+        let is_open = editor.take(stroke, &state.vocabulary, state.keyboard);
         state.editor = Some(editor);
         Some(if is_open { Cmd::Noop } else { Cmd::AcceptLine })
     }
@@ -163,6 +175,10 @@ impl Hinter for Keys {
         // This is the first that is heard from the line editor once it has set the terminal up.
         #[cfg(unix)]
         super::modes::note_raw();
+        #[cfg(unix)]
+        if self.state().listener.as_ref().is_some_and(|listener| listener.is_hasty) {
+            super::modes::wait_for_keys(false);
+        }
         // Any sooner, and a key pressed at the sight of the editor would go to the terminal.
         if let Some(editor) = &mut self.state().editor {
             editor.draw();

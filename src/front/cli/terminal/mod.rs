@@ -4,23 +4,31 @@ mod buffer;
 mod colour;
 mod dumb;
 mod editor;
+mod help;
 mod history;
 mod keys;
 #[cfg(unix)]
 pub mod modes;
+mod pager;
 mod screen;
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind, IsTerminal};
 use std::path::PathBuf;
 
+use crossterm::cursor::MoveToPreviousLine;
+use crossterm::execute;
+use crossterm::terminal::{Clear, ClearType};
 use rustyline::error::ReadlineError;
 use rustyline::{ColorMode, CompletionType, Config, Event, EventHandler, Prompt};
+use rustyline::{KeyCode, KeyEvent, Modifiers};
 use unicode_width::UnicodeWidthStr;
 
 use editor::Editor;
+use help::Help;
 use history::GlyphHistory;
 use keys::{Keys, LineState};
+use pager::{Heard, Pager};
 
 use super::{output, signals};
 use aplomb::{Interrupt, Keyboard, Message, Terminal, View, Vocabulary};
@@ -45,6 +53,10 @@ pub struct Console {
     history_file: Option<PathBuf>,
     /// The rest of the lines that were pasted together.
     pasted: VecDeque<String>,
+    /// There is one while a command that was typed at the REPL runs.
+    pager: Option<Pager>,
+    /// The start of the next command, if it came while guided text was being shown.
+    kept: Option<Heard>,
     /// The output since the last line ending.
     open_line: String,
     /// The text that was in the editor when it was last abandoned.
@@ -66,6 +78,14 @@ pub fn size() -> Terminal {
 /// Prose in lines that fit the terminal.
 pub fn wrapped(text: &str) -> String {
     View::Message(Message::new(text, Some(size().columns))).to_text()
+}
+
+/// Takes text off the screen, when the cursor is on the row under it.
+fn wipe(text: &str) {
+    let columns = size().columns.max(1);
+    let rows: usize = text.split('\n').map(|line| line.width().div_ceil(columns).max(1)).sum();
+    let up = MoveToPreviousLine(rows.try_into().unwrap_or(u16::MAX));
+    let _ = execute!(io::stdout(), up, Clear(ClearType::FromCursorDown));
 }
 
 fn reader(keys: &Keys) -> rustyline::Result<rustyline::Editor<Keys, GlyphHistory>> {
@@ -92,6 +112,8 @@ impl Console {
             keys,
             history_file: None,
             pasted: VecDeque::new(),
+            pager: None,
+            kept: None,
             open_line: String::new(),
             abandoned: None,
             interrupt: Interrupt::default(),
@@ -130,6 +152,7 @@ impl Console {
 
     /// Follows the output, so that a prompt can go on from where it stops.
     pub fn note_output(&mut self, text: &str) {
+        self.pager.iter_mut().for_each(|pager| pager.count(text));
         match text.rsplit_once('\n') {
             Some((_, rest)) => rest.clone_into(&mut self.open_line),
             None if self.open_line.len() < 1 << 12 => self.open_line.push_str(text),
@@ -167,6 +190,7 @@ impl Console {
     pub fn read_answer(&mut self, prompt: &str) -> Option<String> {
         // Pasted lines may be meant for `⎕` or `⍞`, but cannot have foreseen a question.
         let held = (!prompt.trim().is_empty()).then(|| std::mem::take(&mut self.pasted));
+        self.pager.iter_mut().for_each(Pager::note_seen);
         let is_redrawn = self.reader.is_some();
         let is_awkward =
             |line: &str| line.contains(char::is_control) || line.width() >= size().columns;
@@ -191,7 +215,7 @@ impl Console {
         }
         let is_code = state.is_code;
         self.keys.state().line = state;
-        let mut text = match self.read_keys(prompt) {
+        let mut text = match self.read_with_help(prompt) {
             Reply::Line(text) if self.reader.is_some() => text,
             other => return other,
         };
@@ -206,7 +230,56 @@ impl Console {
         Reply::Line(self.pasted.pop_front().unwrap_or_default())
     }
 
-    fn read_keys(&mut self, prompt: &(impl Prompt + ?Sized)) -> Reply {
+    /// Reads a line, which starts with what the pager has kept, and outlasts F1.
+    fn read_with_help(&mut self, prompt: &str) -> Reply {
+        let mut text = match self.kept.take().map(|heard| self.take_up(heard)) {
+            Some(Ok(text)) => text,
+            Some(Err(reply)) => return reply,
+            None => String::new(),
+        };
+        let mut cursor = text.len();
+        loop {
+            let reply =
+                self.read_keys(prompt, text.split_at_checked(cursor).unwrap_or((&text, "")));
+            let help_at = self.keys.state().line.help_at.take();
+            (text, cursor) = match (reply, help_at) {
+                (Reply::Line(text), Some(cursor)) => (text, cursor),
+                (reply, _) => return reply,
+            };
+            let mut state = self.keys.state();
+            let (keyboard, line) = (state.keyboard, std::mem::take(&mut state.line));
+            drop(state);
+            let pasted = self.edit_on_screen(Editor::showing(Help::at(&text, cursor, keyboard)));
+            self.keys.state().line = line;
+            wipe(&format!("{prompt}{text}"));
+            let pasted = pasted.unwrap_or_default().0;
+            text.insert_str(cursor, &pasted);
+            cursor += pasted.len();
+        }
+    }
+
+    /// Does what a key would have done on an empty line: starts the text, or ends the read.
+    fn take_up(&mut self, heard: Heard) -> Result<String, Reply> {
+        let mut state = self.keys.state();
+        Ok(match heard {
+            Heard::Paste(text) => editor::with_plain_endings(&text),
+            Heard::Key(KeyEvent(KeyCode::Char(key), Modifiers::NONE)) => {
+                state.line.is_prefixed = key == state.keyboard.prefix();
+                if state.line.is_prefixed { String::new() } else { key.into() }
+            }
+            Heard::Key(KeyEvent(KeyCode::Up, _)) => {
+                self.reader.as_ref().and_then(|it| it.history().latest()).unwrap_or_default()
+            }
+            Heard::Key(key) if key == KeyEvent::ctrl('D') => return Err(Reply::End),
+            Heard::Key(key) if key == KeyEvent::ctrl('J') || key.0 == KeyCode::Enter => {
+                return Err(Reply::Line(String::new()));
+            }
+            Heard::Key(_) => String::new(),
+        })
+    }
+
+    /// `start` is the text to begin with, before the cursor and after it.
+    fn read_keys(&mut self, prompt: &(impl Prompt + ?Sized), start: (&str, &str)) -> Reply {
         let keyboard = self.keys.state().keyboard;
         #[cfg(unix)]
         if self.reader.is_some() {
@@ -216,7 +289,7 @@ impl Console {
         let reply = signals::while_typing(|| match &mut self.reader {
             None => dumb::read(prompt.raw(), keyboard, &self.interrupt),
             Some(reader) => loop {
-                match reader.readline(prompt) {
+                match reader.readline_with_initial(prompt, start) {
                     Ok(text) => break Reply::Line(text),
                     Err(ReadlineError::Interrupted) => break Reply::Cancelled,
                     Err(ReadlineError::Io(why)) if why.kind() == ErrorKind::InvalidData => {
@@ -240,9 +313,10 @@ impl Console {
     /// Edits text until it is to be fixed, or is abandoned. If the terminal goes, it is as it stood.
     pub fn edit(&mut self, name: &str, text: &str, fault: Option<(usize, &str)>) -> Option<String> {
         self.close_line();
+        let (keyboard, reason) = (self.keys.state().keyboard, fault.map(|fault| fault.1));
         let (text, is_abandoned) = match self.reader {
-            None => dumb::edit(text, fault.map(|fault| fault.1), |prompt| self.read_keys(prompt)),
-            Some(_) => self.edit_on_screen(name, text, fault)?,
+            None => dumb::edit(text, reason, keyboard, |prompt| self.read_keys(prompt, ("", ""))),
+            Some(_) => self.edit_on_screen(Editor::new(name, text, fault))?,
         };
         if is_abandoned {
             self.abandoned = Some(text);
@@ -252,20 +326,14 @@ impl Console {
     }
 
     /// The text as it was left, and whether it was abandoned.
-    fn edit_on_screen(
-        &mut self,
-        name: &str,
-        text: &str,
-        fault: Option<(usize, &str)>,
-    ) -> Option<(String, bool)> {
-        let mut editor = Editor::new(name, text, fault);
+    fn edit_on_screen(&mut self, mut editor: Editor) -> Option<(String, bool)> {
         // Rustyline starts by wiping the cursor's row and writing a prompt there.
         let prompt = editor.prompt();
         let mut state = self.keys.state();
         (state.editor, state.line) = (Some(editor), LineState::default());
         drop(state);
         screen::enter();
-        self.read_keys(&prompt);
+        self.read_keys(&prompt, ("", ""));
         screen::leave();
         self.keys.state().editor.take().map(Editor::finish)
     }

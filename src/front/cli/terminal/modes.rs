@@ -3,7 +3,7 @@
 use std::io::stdin;
 use std::sync::Mutex;
 
-use nix::sys::termios::{SetArg, Termios, tcgetattr, tcsetattr};
+use nix::sys::termios::{SetArg, SpecialCharacterIndices, Termios, tcgetattr, tcsetattr};
 
 use super::super::output;
 use super::keys::Keys;
@@ -38,6 +38,14 @@ pub fn note_raw() {
         && modes.raw.is_none()
     {
         modes.raw = tcgetattr(stdin()).ok();
+    }
+}
+
+/// Chooses whether the line editor waits for a key. If not, and none has been typed, its read ends.
+pub fn wait_for_keys(waits: bool) {
+    if let Ok(mut modes) = tcgetattr(stdin()) {
+        modes.control_chars[SpecialCharacterIndices::VMIN as usize] = waits.into();
+        let _ = tcsetattr(stdin(), SetArg::TCSANOW, &modes);
     }
 }
 

@@ -13,6 +13,7 @@ use textwrap::wrap_algorithms::wrap_first_fit;
 use super::super::output;
 use super::buffer::Buffer;
 use super::colour::{self, BAR, FAINT, PLAIN, WRONG, paint};
+use super::help::Help;
 
 /// Switches to the terminal's second screen, so that the session's lines come through whole.
 pub fn enter() {
@@ -31,6 +32,8 @@ pub struct Screen {
     reason: String,
     /// The completions on offer.
     pub choices: String,
+    /// What F1 has put in front of the text.
+    pub help: Option<Help>,
     /// The first row of the text that is in view, and how many are.
     top: usize,
     height: usize,
@@ -58,7 +61,16 @@ pub struct Layout {
 impl Screen {
     pub fn new(name: &str, reason: &str) -> Screen {
         let (name, reason, choices) = (name.into(), reason.into(), String::new());
-        Screen { name, reason, choices, top: 0, height: 1, shown: Vec::new(), columns: 0 }
+        Screen {
+            name,
+            reason,
+            choices,
+            help: None,
+            top: 0,
+            height: 1,
+            shown: Vec::new(),
+            columns: 0,
+        }
     }
 
     /// How many lines Page Down moves by.
@@ -83,6 +95,10 @@ impl Screen {
     pub fn lay_out(&mut self, buffer: &Buffer) -> Layout {
         let size = super::size();
         let (columns, height) = (size.columns.max(MARGIN + 3), size.rows.max(2));
+        if let Some(help) = &mut self.help {
+            self.height = height - 1;
+            return lay_out_help(help, columns, self.height);
+        }
         let footer = self.footer(columns, height / 2);
         // A blank takes the place of each control character, byte for byte.
         let text = buffer.text.replace(|c: char| c.is_ascii_control() && c != '\n', " ");
@@ -127,16 +143,39 @@ impl Screen {
             rows.map(|row| paint(&text[row.bytes], colour)).collect()
         };
         let keys =
-            format!("Esc or Ctrl-S fixes, Ctrl-C abandons, Ctrl-Z undoes.  Editing {}", self.name);
+            format!("Esc fixes, F1 helps, Ctrl-C abandons, Ctrl-Z undoes.  Editing {}", self.name);
         let mut lines = match self.choices.is_empty() {
             true => folded(&self.reason, WRONG),
             false => folded(&self.choices, PLAIN),
         };
         lines.truncate(most - 1);
-        let keys = &keys[..row_lengths(&keys, columns - 1)[0]];
-        lines.push(paint(&format!("{keys:0$}", columns - 1), BAR));
+        lines.push(bar(&keys, columns));
         lines
     }
+}
+
+/// The bottom line, with as many of its words as fit.
+fn bar(words: &str, columns: usize) -> String {
+    let words = &words[..row_lengths(words, columns - 1)[0]];
+    paint(&format!("{words:0$}", columns - 1), BAR)
+}
+
+/// So many rows of the help, and the bottom line under them.
+fn lay_out_help(help: &mut Help, columns: usize, height: usize) -> Layout {
+    let text = help.text(columns - 1);
+    let rows = fold(text.trim_end(), columns - 1);
+    let last_top = rows.len().saturating_sub(height);
+    help.top = help.top.min(last_top);
+    let in_view = rows[help.top..].iter().take(height);
+    let mut lines: Vec<String> = in_view.map(|row| text[row.bytes.clone()].into()).collect();
+    lines.resize(height, String::new());
+    let keys = match last_top {
+        0 => "Esc goes back.",
+        _ if help.top < last_top => "Esc goes back. Down or Space shows more, and Up scrolls back.",
+        _ => "Esc goes back. This is the end, and Up scrolls back.",
+    };
+    lines.push(bar(keys, columns));
+    Layout { lines, columns, row: height, column: 0 }
 }
 
 fn fold(text: &str, columns: usize) -> Vec<Row> {

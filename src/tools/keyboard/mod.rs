@@ -1,13 +1,18 @@
 //! How glyphs are typed: the prefix key, the pairs that Tab joins, and the glyphs' names.
 
+mod layout;
+mod map;
+mod tips;
+
+pub use layout::{LAYOUTS, Layout};
+
 use crate::host::Host;
 use crate::prim::{OPERATORS, Operator, PRIMITIVES, Primitive};
 use crate::syntax::{Lexeme, Quoting, lone_word};
-use crate::view::page::Block;
 
-pub const BACKTICK: char = '`';
+const BACKTICK: char = '`';
 
-/// The glyphs that are not primitives, each with its key and its names.
+/// The glyphs that are not primitives, each with its US key and its names.
 const SYMBOLS: [(char, char, &str); 16] = [
     ('⋄', '`', "diamond"),
     ('¯', '2', "high minus, negative"),
@@ -42,24 +47,11 @@ const PAIRS: &str = r#"
     ⌸ [= =] ⎕=   ⌷ [| |]   ≡ == =_   ≢ 7= Z- ≠_   ⊆ (_ c_ ⊂_   ⍪ ,-
     ⍙ A_ ∆_ ^=   ⍠ [: :] ⎕:"#;
 
-/// The rows of a US keyboard: how far each is indented, and its keys with and without Shift.
-const ROWS: [(usize, &str, &str); 4] = [
-    (0, "~!@#$%^&*()_+", "`1234567890-="),
-    (3, "QWERTYUIOP{}|", "qwertyuiop[]\\"),
-    (5, "ASDFGHJKL:\"", "asdfghjkl;'"),
-    (7, "ZXCVBNM<>?", "zxcvbnm,./"),
-];
-
-/// Each glyph that has a key, with that key.
-fn keys() -> impl Iterator<Item = (char, char)> {
+/// Each glyph that has a key, with that key on a US keyboard.
+fn us_keys() -> impl Iterator<Item = (char, char)> {
     let functions = PRIMITIVES.iter().filter_map(|p| Some((p.glyph, p.key?)));
     let operators = OPERATORS.iter().filter_map(|o| Some((o.glyph.parse().ok()?, o.key?)));
     functions.chain(operators).chain(SYMBOLS.into_iter().map(|(glyph, key, _)| (glyph, key)))
-}
-
-/// The key that gives a glyph after the prefix key.
-pub fn key_of(glyph: char) -> Option<char> {
-    keys().find(|entry| entry.0 == glyph).map(|entry| entry.1)
 }
 
 /// Each pair that Tab turns into a glyph, with that glyph.
@@ -86,24 +78,63 @@ pub fn names() -> impl Iterator<Item = (&'static str, char)> {
     all.flat_map(|(glyph, names)| names.split_terminator(", ").map(move |name| (name, glyph)))
 }
 
+/// A glyph, as a language bar or a list of glyphs would show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Glyph {
+    /// The glyph itself, such as `⍴`.
+    pub glyph: char,
+    /// What it is called, such as `rho`.
+    pub name: &'static str,
+    /// The key that gives it after the prefix key. One that is on every keyboard may have none.
+    pub key: Option<char>,
+}
+
 /// How a session's glyphs are typed: a prefix key, and then another key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Keyboard {
+    layout: &'static Layout,
     prefix: char,
 }
 
 impl Default for Keyboard {
     fn default() -> Keyboard {
-        Keyboard { prefix: BACKTICK }
+        Keyboard::with_layout(&layout::US)
     }
 }
 
 impl Keyboard {
-    /// The keyboard with this prefix, if that key can be given up.
-    pub(crate) fn new(prefix: char) -> Option<Keyboard> {
+    fn with_layout(layout: &'static Layout) -> Keyboard {
+        Keyboard { layout, prefix: layout.prefix }
+    }
+
+    /// The keyboard with another layout. A prefix key that the user has chosen stays.
+    pub(crate) fn moved_to(self, layout: &'static Layout) -> Keyboard {
+        let is_chosen = self.prefix != self.layout.prefix;
+        if is_chosen { Keyboard { layout, ..self } } else { Keyboard::with_layout(layout) }
+    }
+
+    /// The keyboard with another prefix, if that key can be given up.
+    pub(crate) fn with_prefix(self, prefix: char) -> Option<Keyboard> {
         let is_needed =
             prefix.is_ascii_alphanumeric() || prefix.is_whitespace() || "]'".contains(prefix);
-        (!is_needed && !prefix.is_control()).then_some(Keyboard { prefix })
+        (!is_needed && !prefix.is_control()).then_some(Keyboard { prefix, ..self })
+    }
+
+    pub(crate) fn with_usual_prefix(self) -> Keyboard {
+        Keyboard::with_layout(self.layout)
+    }
+
+    /// A prefix key to offer in place of this one, if this one gets in the way.
+    pub(crate) fn easier_prefix(self) -> Option<char> {
+        // Those are the layouts on which Dyalog's prefix is a function or an accent.
+        let is_awkward = !self.layout.dead_keys.is_empty() && self.prefix == self.layout.prefix;
+        is_awkward.then_some(self.layout.other_prefix)
+    }
+
+    /// The name of the layout: `US`, `UK`, `DE` or `FR`.
+    pub fn layout(self) -> &'static str {
+        self.layout.name
     }
 
     /// The key that makes the next key a glyph.
@@ -111,10 +142,48 @@ impl Keyboard {
         self.prefix
     }
 
-    /// What a key gives after the prefix key. Any prefix twice is `⋄`, and before a blank is itself.
+    /// Each glyph with a key that gives it. If a glyph or a key comes twice, the first counts.
+    fn keys(self) -> impl Iterator<Item = (char, char)> {
+        let Keyboard { layout, prefix } = self;
+        let own = move || {
+            let placed =
+                us_keys().filter_map(|(glyph, key)| Some((glyph, layout.key(glyph, key)?)));
+            placed.chain(layout.extras.iter().copied())
+        };
+        // A prefix that the user has chosen changes places with ⋄, so that no glyph loses its key.
+        let diamond = layout.key('⋄', BACKTICK).filter(|_| prefix != layout.prefix);
+        let swapped = own().map(move |(glyph, key)| match diamond {
+            Some(_) if glyph == '⋄' => (glyph, prefix),
+            Some(diamond) if key == prefix => (glyph, diamond),
+            _ => (glyph, key),
+        });
+        swapped.chain(own()).chain([('⋄', prefix)])
+    }
+
+    /// What a key gives after the prefix key. A blank gives the prefix itself.
     pub fn glyph(self, key: char) -> Option<char> {
-        let key = if key == self.prefix { BACKTICK } else { key };
-        keys().chain([(self.prefix, ' ')]).find(|entry| entry.1 == key).map(|entry| entry.0)
+        self.keys().chain([(self.prefix, ' ')]).find(|entry| entry.1 == key).map(|entry| entry.0)
+    }
+
+    /// The key that gives a glyph after the prefix key.
+    pub fn key_of(self, glyph: char) -> Option<char> {
+        self.keys().find(|entry| entry.0 == glyph).map(|entry| entry.1)
+    }
+
+    /// Every glyph, once: the functions, then the operators, and then the rest.
+    pub fn glyphs(self) -> Vec<Glyph> {
+        let mut glyphs: Vec<Glyph> = Vec::new();
+        for (name, glyph) in names() {
+            if glyphs.iter().all(|listed| listed.glyph != glyph) {
+                glyphs.push(Glyph { glyph, name, key: self.key_of(glyph) });
+            }
+        }
+        glyphs
+    }
+
+    /// A pair that Tab turns into a glyph. One with the prefix key in it cannot simply be typed.
+    pub(crate) fn pair_for(self, glyph: char) -> Option<&'static str> {
+        pairs().find(|pair| pair.1 == glyph && !pair.0.contains(self.prefix)).map(|pair| pair.0)
     }
 
     /// Text as it would be if it had been typed key by key.
@@ -147,44 +216,23 @@ impl Keyboard {
         result
     }
 
-    /// The one that an earlier run chose.
+    /// The one that an earlier run chose. The layout and the prefix have a file each.
     pub(crate) fn recall(host: &mut dyn Host) -> Option<Keyboard> {
-        let file = prefix_file(host)?;
-        Keyboard::new(String::from_utf8(host.read_file(&file).ok()?).ok()?.trim().parse().ok()?)
+        let folder = host.state_folder()?;
+        let mut read =
+            |name| String::from_utf8(host.read_file(&format!("{folder}/{name}")).ok()?).ok();
+        let layout = read("layout").and_then(|name| Layout::named(name.trim()));
+        let usual = layout.map(Keyboard::with_layout);
+        let prefix = read("prefix").and_then(|key| key.trim().parse().ok());
+        prefix.and_then(|prefix| usual.unwrap_or_default().with_prefix(prefix)).or(usual)
     }
 
     /// Keeps it for later runs, and tells whether that could be done.
     pub(crate) fn keep(self, host: &mut dyn Host) -> bool {
-        let line = format!("{}\n", self.prefix);
-        prefix_file(host).is_some_and(|file| host.write_file(&file, line.as_bytes()).is_ok())
+        let Some(folder) = host.state_folder() else { return false };
+        let mut write = |name, setting: &str| {
+            host.write_file(&format!("{folder}/{name}"), format!("{setting}\n").as_bytes()).is_ok()
+        };
+        write("layout", self.layout.name) && write("prefix", &self.prefix.to_string())
     }
-
-    /// A drawing of the keys, for `]keyboard`.
-    pub(crate) fn map(self) -> Vec<Block> {
-        let (prefix, mut lines) = (self.prefix, Vec::new());
-        for (indent, shifted, plain) in ROWS {
-            let rule = |left, middle, right| {
-                format!("{:indent$}{left}{}{right}", "", vec!["────"; plain.len()].join(middle))
-            };
-            let caps = |keys: &str| {
-                let cap = |key| format!("{key} {} │", self.glyph(key).unwrap_or(' '));
-                format!("{:indent$}│{}", "", keys.chars().map(cap).collect::<String>())
-            };
-            lines.extend([rule('┌', "┬", '┐'), caps(shifted), caps(plain), rule('└', "┴", '┘')]);
-        }
-        let advice = [
-            format!(
-                "Type {prefix} and then a key for the glyph beside it: {prefix}r is ⍴, {prefix}i is ⍳, {prefix}[ is ←."
-            ),
-            "Tab turns a pair or a name into a glyph: xx is ×, <- is ←, iota is ⍳.".into(),
-            format!(
-                "{prefix} and a blank is {prefix} itself. For another prefix key: ]keyboard -prefix=§"
-            ),
-        ];
-        [Block::code(lines)].into_iter().chain(advice.map(Block::text)).collect()
-    }
-}
-
-fn prefix_file(host: &mut dyn Host) -> Option<String> {
-    Some(format!("{}/prefix", host.state_folder()?))
 }

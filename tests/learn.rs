@@ -35,6 +35,19 @@ fn progress(apl: &Apl) -> Vec<u8> {
     apl.world.borrow().files[PROGRESS].clone()
 }
 
+/// The open exercise's solution, as it is shown.
+fn solution(apl: &mut Apl) -> String {
+    let shown = apl.run("]learn solution");
+    shown.lines().take_while(|line| line.starts_with("      ")).collect::<Vec<_>>().join("\n")
+}
+
+/// A session at an exercise, with `⎕IO←0` and the functions that the exercise builds on.
+fn from_zero(exercise: &str) -> Apl {
+    let mut apl = Apl::new();
+    apl.run(&format!("⎕IO←0\n]learn {exercise}\n]learn fetch"));
+    apl
+}
+
 /// The text of each lesson, in order.
 fn lessons() -> Vec<String> {
     let mut paths: Vec<_> = std::fs::read_dir("docs/learn").unwrap().flatten().collect();
@@ -57,7 +70,7 @@ fn the_whole_course_rejects_each_wrong_answer_and_accepts_each_solution() {
             let advice = mistake.split_once("⍝ ").map_or("", |(_, advice)| advice).replace('`', "");
             assert!(shown.starts_with("Not yet.") && shown.contains(&advice), "{mistake}: {shown}");
         }
-        let solution = apl.run("]learn solution").lines().next().unwrap().to_string();
+        let solution = solution(&mut apl);
         says(&mut apl, &solution, "Right!");
         count += 1;
     }
@@ -65,6 +78,9 @@ fn the_whole_course_rejects_each_wrong_answer_and_accepts_each_solution() {
     says(&mut apl, "]learn", &format!("You have done {count} of {count} exercises."));
 
     // What the learner has built is the assignment's answer.
+    apl.run(")save rummy\n)load p2start\n)pcopy rummy\n⎕CY'p2check'");
+    assert!(apl.holds("3.1 3.1≡⎕NC'DEAL' 'SCORE'"));
+    says(&mut apl, "CHECK", "PASSED: every requirement holds");
     apl.run("hands←DEAL¨⍳26 ⋄ mine←hands SCORE¨0\n⎕CY'p2'");
     assert!(apl.holds("mine≡hands SCORE¨0"));
 }
@@ -80,7 +96,8 @@ fn each_lesson_has_a_loop_and_says_how_to_type_its_new_glyphs() {
     for lesson in lessons() {
         let after_python = lesson.split_once("```python").unwrap().1;
         assert!(after_python.split_once("```\n\n").unwrap().1.starts_with("```apl"));
-        for section in lesson.split("\n## ") {
+        // The title may name the glyph that the lesson is about.
+        for section in lesson.split_once('\n').unwrap().1.split("\n## ") {
             taught.extend(section.split("\n\n").filter(|text| text.starts_with("**To type:**")));
             let shown = section.split("<!--").next().unwrap();
             let untaught = shown.chars().find(|&c| !c.is_ascii() && !taught.contains(c));
@@ -190,6 +207,7 @@ fn the_loop_stands_beside_the_array_form_if_there_is_room() {
 fn nothing_scrolls_off_an_ordinary_screen() {
     let mut apl = Apl::new();
     apl.world.borrow_mut().terminal = Some(Terminal { columns: 80, rows: 24 });
+    assert!(apl.run("]learn").lines().count() < 24);
     for name in lessons().concat().lines().filter_map(|line| line.strip_prefix("### Exercise: ")) {
         let mut screens = vec![apl.run("]learn next")];
         if screens[0].ends_with("for the exercise.") {
@@ -223,6 +241,161 @@ fn progress_of_version_1_opens() {
 
     let mut apl = with_file(PROGRESS, include_bytes!("formats/progress-1-whole.txt"));
     says(&mut apl, "]learn", "You have done 75 of");
+    says(&mut apl, "]learn next", "Exercise 14a.1: Pot");
+}
+
+#[test]
+fn an_exercise_keeps_its_number_when_others_are_put_in() {
+    let names = include_str!("formats/progress-1-whole.txt").lines();
+    let mut names = names.filter_map(|line| line.strip_prefix("done "));
+    let mut apl = Apl::new();
+    for (lesson, count) in (1..).zip([5, 5, 5, 5, 5, 5, 5, 5, 5, 5, 4, 4, 5, 4, 4, 4]) {
+        for exercise in 1..=count {
+            let heading = format!("Exercise {lesson}.{exercise}: {} (", names.next().unwrap());
+            says(&mut apl, &format!("]learn {lesson}.{exercise}"), &heading);
+        }
+    }
+    says(
+        &mut apl,
+        "]learn",
+        "14 Trains 0/4 14a ∇ functions 0/5 14b Editing 0/3 14c Debugging 0/4 15",
+    );
+    says(&mut apl, "]learn 14a", "Lesson 14a: ∇ functions");
+    says(&mut apl, "]learn 14B.2", "Exercise 14b.2: Prize");
+    says(&mut apl, "]learn 16.1\n]learn next", "Exercise 16.1a: BothKeys");
+    says(&mut apl, "]learn next", "]learn 16.1a goes back");
+    says(&mut apl, "]learn 14d", "there is no lesson 14d");
+    says(&mut apl, "]learn 14b.4", "lesson 14b has 14b.1, 14b.2, 14b.3");
+}
+
+#[test]
+fn no_two_exercises_have_the_same_name() {
+    let text = lessons().concat();
+    let mut apl = Apl::with_workspace("p2");
+    let mut seen = std::collections::HashSet::new();
+    for name in text.lines().filter_map(|line| line.strip_prefix("### Exercise: ")) {
+        assert!(seen.insert(name), "{name}");
+        assert_eq!(apl.holds(&format!("0≠⎕NC'{name}'")), ["DEAL", "SCORE"].contains(&name));
+    }
+}
+
+#[test]
+fn the_lesson_on_del_functions_checks_what_it_teaches() {
+    let mean = "MEAN←(+/S)÷≢S\nR←S-MEAN\n∇";
+    let suit = "R←(13/'SHDC')[C]\n∇";
+    for (exercise, answer, expected) in [
+        ("14a.1", "Pot←{+/⍵}".into(), "Now write it as a ∇ function"),
+        ("14a.1", "∇Pot B\n+/B\n∇".into(), "Its header names no result"),
+        ("14a.1", "∇Z←Pot B\n+/B\n∇".into(), "a line must assign it: Z←…"),
+        ("14a.2", format!("∇R←Margins S\n{mean}"), "end the header with ;MEAN"),
+        ("14a.2", format!("K←1\n∇R←Margins S;MEAN\nK←1\n{mean}"), "a call changes K"),
+        ("14a.2", "∇R←Margins S\nR←S-(+/S)÷≢S ⍝ MEAN\n∇".into(), "Now write Margins with MEAN"),
+        ("14a.4", "Capped←{⍺←20 ⋄ ⍺⌊⍵}".into(), "such as ∇R←{A} Capped B"),
+        ("14a.5", format!("∇R←SuitOf C\n{suit}"), "if the caller has set ⎕IO←0"),
+        ("14a.5", format!("∇R←SuitOf C;⎕IO\n{suit}"), "if the caller has set ⎕IO←0"),
+        ("14a.5", format!("∇R←SuitOf C\n⎕IO←1\n{suit}"), "a call changes ⎕IO"),
+        ("14a.5", "∇R←SuitOf C;⎕IO\n⎕IO←0\nR←(13/'SHDC')[C-1]\n∇".into(), "Right!"),
+    ] {
+        let mut apl = at(exercise);
+        says(&mut apl, &answer, expected);
+        assert_eq!(apl.world.borrow().files.contains_key(PROGRESS), expected == "Right!");
+    }
+}
+
+#[test]
+fn answers_in_braces_and_hand_by_hand_still_count() {
+    let mut apl = at("15.4");
+    says(&mut apl, "]learn fetch\nDEAL←{Hands SortRows Draw ⍵}", "done. Now write it as a ∇");
+    let table = "Table←{(1 Block ⍵[1;;]) Stack 2 Block ⍵[2;;]}";
+    says(&mut apl, &format!("]learn 16.2\n]learn fetch\n{table}"), "This builds on Block");
+    says(&mut apl, "]learn fetch\n]learn check", "5 inputs. That scores each hand in turn");
+    says(&mut apl, "]learn 16.4\nSCORE←{⍺←DEAL ⍵ ⋄ Table ⍺}", "Right!");
+}
+
+#[test]
+fn a_starter_is_handed_out_and_never_replaces_work() {
+    let mut apl = Apl::new();
+    let shown = words(&mut apl, "]learn 14b.1\n)save a\n)load a\n)erase Rake\n]learn fetch");
+    assert!(shown.contains("Defined Rake") && !shown.contains("Not yet"), "{shown}");
+    says(&mut apl, "]learn check", "Not yet.");
+    says(&mut apl, "∇Rake[2] PART←POTS×5÷100∇", "Now lower the most");
+    says(&mut apl, "]learn 1\n]learn 14b.1\n]learn fetch", "You have your own Rake");
+    assert!(apl.holds("5=Rake 100"));
+    says(&mut apl, "Penalty←'mine'\n]learn 14c.4", ")erase Penalty and ]learn fetch");
+    assert!(apl.holds("Penalty≡'mine'"));
+}
+
+#[test]
+fn a_fix_in_a_paused_call_is_checked_and_the_call_goes_on() {
+    let mut apl = at("14c.2");
+    says(&mut apl, "Podium 9 2 14 5\n]debug\nORDER", "14 9 5 2");
+    says(&mut apl, "∇Podium[2] ORDER←⍒SCORES∇", "Right!");
+    assert!(apl.run("→2").ends_with("SN"));
+
+    says(&mut apl, "]learn 14c.4\n]break Deadwood 2\nDeadwood 3 10 13\n]step", "Penalty[2]");
+    says(&mut apl, "∇Penalty[2] SMALL←VALUES<10∇", "A call is still paused");
+    assert_eq!(apl.run("]continue"), "23");
+}
+
+#[test]
+fn a_right_answer_that_counts_from_0_passes() {
+    for (exercise, answer) in [
+        ("2.1", "Lowest←{2+⍳⍵}"),
+        ("2.3", "Seats←{⍵⍴1+⍳⍺}"),
+        ("4.5", "Aces←{1+⍸⍵='A'}"),
+        ("5.1", "Face←{'23456789TJQKA'[⍵-2]}"),
+        ("5.2", "Value←2+'23456789TJQKA'∘⍳"),
+        ("5.3", "Values←{Value ⍵[0;]}"),
+        ("5.4", "Pick←{⍵[;⍺-1]}"),
+        ("5.5", "Cards←{(2 52⍴(52⍴'AKQJT98765432'),13/'SHDC')[;⍵-1]}"),
+        ("6.4", "Keys←{(Values ⍵)+20×1+'CDHS'⍳⍵[1;]}"),
+        ("6.5", "Tidy←{⍵[;⍒Keys ⍵]}"),
+        ("7.3", "Flush←{∧/⍵=⍵[0]}"),
+        ("9.5", "Bars←{'.*'[⍵∘.>⍳5]}"),
+        ("14a.5", "∇R←SuitOf C;⎕IO\n⎕IO←0\nR←'SHDC'[⌊(C-1)÷13]\n∇"),
+        ("15.2", "Draw←{(2,⍵)⍴1+(2×⍵)?52}"),
+        ("15.3", "Valid←{(⊂⍵)∊1+⍳26}"),
+        ("15.4", "∇R←DEAL N;⎕IO\n⎕IO←0\nR←Hands SortRows Draw N\n∇"),
+        ("16.1a", "BothKeys←{(Value ⍵[;0;])+20×1+'CDHS'⍳⍵[;1;]}"),
+        ("16.2", "Table←{(1 Block ⍵[0;;]) Stack 2 Block ⍵[1;;]}\n]learn fetch\n]learn check"),
+        ("16.4", "SCORE←{⍺←DEAL ⍵ ⋄ Table ⍺}"),
+    ] {
+        let shown = words(&mut from_zero(exercise), answer);
+        assert!(
+            shown.contains("Right!")
+                && !shown.contains("The check ran")
+                && !shown.contains("inputs. That is with"),
+            "{answer}: {shown}"
+        );
+    }
+}
+
+#[test]
+fn the_check_says_which_origin_it_used() {
+    says(&mut from_zero("2.1"), "Lowest←{1+⍳⍵}", "4 inputs. That is with ⎕IO←1.");
+    says(&mut from_zero("2.1"), "Lowest←{⍳⍵}", "0 1 2 3 That was with your ⎕IO←0.");
+    assert!(!words(&mut from_zero("1.1"), "Bonus←{⍵+1}").contains("⎕IO"));
+    says(&mut at("2.1"), "Lowest←{2+⍳⍵}", "Not yet.");
+    // It must be right throughout in one origin, and not on some inputs in each.
+    says(&mut from_zero("15.3"), "Valid←{(⊂⍵)∊⍳27}", "Not yet.");
+
+    let mut apl = at("5.3");
+    says(&mut apl, "]learn fetch\n⎕IO←0\nValues←{Value ⍵[0;]}", "The check ran Value with ⎕IO←1");
+    says(&mut apl, "Values←{2+Value ⍵[0;]}", "Not yet.");
+}
+
+#[test]
+fn no_wrong_answer_passes_by_counting_from_0() {
+    let mut apl = Apl::new();
+    apl.run("⎕IO←0");
+    for exercise in lessons().iter().flat_map(|text| text.split("### Exercise: ").skip(1)) {
+        let name = exercise.lines().next().unwrap();
+        apl.run("]learn next\n]learn fetch");
+        for mistake in exercise.lines().filter_map(|line| line.strip_prefix("wrong: ")) {
+            says(&mut apl, &format!("{name}←{mistake}"), "Not yet.");
+        }
+        apl.run(&format!(")erase {name}"));
+    }
 }
 
 #[test]
@@ -304,6 +477,17 @@ fn a_flaw_in_a_lesson_is_reported_with_its_line() {
         ("input: Worth ⍬", "input: Worth 'A'", "43: this fails with DOMAIN ERROR"),
         ("input: Worth ⍬", "rule: {1}", "43: a rule ends with ⍝"),
         ("{10⌊+/⍵}", "{+/⍵⌊10}", "45: no input catches this wrong answer"),
+        ("input: Worth ⍬", "needs: tea", "43: this takes header, locals and origin"),
+        ("input: Worth ⍬", "needs: header", "36: the solution would be told: Now write it as"),
+        ("input: Worth ⍬", "number: 2", "43: a number: ends in a letter"),
+        ("input: Worth ⍬", "advice: ¨", "43: advice ends with ⍝"),
+        ("input: Worth ⍬", "portable: {⎕IO×+/10⌊⍵}", "43: with ⎕IO←0, this fails Worth"),
+        (">Hint<", ">Starter<", "28: a starter has an apl block"),
+        (
+            ">Hint</summary>",
+            ">Starter</summary>\n```apl\nWorth←+/10∘⌊\n```",
+            "30: the starter passes",
+        ),
         ("-->", "", "41: this has no closing -->"),
     ] {
         let mut apl = with_file("b.md", SAMPLE.replace(good, bad));

@@ -68,7 +68,9 @@ fn answer(vm: &Vm, keyboard: Keyboard, asked: &str, columns: usize) -> Result<Ve
     }
     let phrases = if english::is_prose(asked) { phrases::search(asked) } else { Vec::new() };
     if let Some(mut blocks) = by_name(vm, &topics, keyboard, asked) {
-        blocks.extend(phrase_layout::pointer(&phrases, asked));
+        if !asked.contains('.') {
+            blocks.extend(phrase_layout::pointer(&phrases, asked));
+        }
         return Ok(blocks);
     }
     let mentions = mentioning(&topics, asked, Topic::prose);

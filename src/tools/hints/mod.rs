@@ -131,7 +131,11 @@ fn with_key(glyph: char, keyboard: Keyboard) -> String {
 pub fn for_command(name: &str) -> String {
     let word = name.trim_start_matches([')', ']']);
     let words = nearest(word, commands::names().map(|known| &known[1..]));
-    let near: Vec<&str> = commands::names().filter(|known| words.contains(&&known[1..])).collect();
+    let mut near: Vec<&str> = commands::names().filter(|known| words.contains(&&known[1..])).collect();
+    let has_same_bracket = |known: &&str| name.starts_with(&known[..1]);
+    if near.iter().any(has_same_bracket) {
+        near.retain(has_same_bracket);
+    }
     match habits::command_called(word).map_or(near, |command| vec![command]) {
         meant if meant.is_empty() => "]help commands lists the commands.".into(),
         meant => did_you_mean(&meant),

@@ -1,21 +1,19 @@
 //! Finds the learner's answer, has it judged, and says how it did.
 
-use std::collections::BTreeSet;
-
 use super::bench::{Bench, Trouble, function_in};
 use super::check::{Case, Failure, Judge};
 use super::course::Position;
 use super::lesson::PROMPT;
+use super::origin::Counting;
 use super::{Learner, Page};
 use crate::array::Value;
 use crate::base::error::Result;
 use crate::base::source::{Origin, Symbol};
 use crate::display;
-use crate::runtime::{Binding, Context, Operation};
+use crate::runtime::{Binding, Context, Operation, Space};
 use crate::store::builtin;
 use crate::syntax::{Lexeme, SyntaxTree};
-use crate::system::copy::{Manner, copy};
-use crate::view::measure::fitting;
+use crate::view::measure::{fitting, listed};
 use crate::view::page::Block;
 use crate::view::text::page::ROWS;
 use crate::vm::Vm;
@@ -28,8 +26,20 @@ pub fn is_built_in(function: &Operation) -> bool {
     })
 }
 
-fn source_of(function: &Operation) -> Result<String> {
-    display::function_source(&function.tree(), &mut display::display_form)
+pub fn source_of(function: &Operation) -> Result<String> {
+    match function.closure().filter(|_| has_header(function)) {
+        Some(closure) => Ok(format!("∇{}\n∇", closure.program.definition.text().trim())),
+        None => display::function_source(&function.tree(), &mut display::display_form),
+    }
+}
+
+/// How an answer's results came out.
+struct Verdict {
+    failure: Option<Failure>,
+    /// How it counted, when it passed or else when it failed like that.
+    counting: Counting,
+    /// The earliest of the answers that it builds on to fail its own exercise.
+    suspect: Option<Position>,
 }
 
 impl Learner {
@@ -41,105 +51,188 @@ impl Learner {
         place: Position,
         expression: &str,
     ) -> Result<()> {
-        let (course, own) = (self.course.clone(), vm.space().clone());
-        let (exercise, name) = (&course[place], &course[place].name);
-        let mut judge = Judge::new(Bench::new(vm, self.keyboard), &course, place)?;
-        // The answer runs in a copy, so it has the learner's other functions and can harm nothing.
-        let space = judge.bench.clear_space();
-        copy(&own, &space, None, Manner::Replace)?;
+        let (name, session) = (&self.course[place].name, vm.space().clone());
+        // The bench sets any paused call aside, so that these are the global names and `⎕IO`.
+        let mut bench = Bench::new(vm, self.keyboard);
+        let own = Counting::from(session.settings.io()).copy_of(&session, &mut bench)?;
         if !expression.is_empty() {
-            if function_in(&space, name).is_none() {
-                space.set(Symbol::new(name), Binding::Unset);
+            if function_in(&own, name).is_none() {
+                own.set(Symbol::new(name), Binding::Unset);
             }
-            let run =
-                judge.bench.evaluate(&space, &format!("{name}←{expression}"), Origin::Session)?;
+            let run = bench.evaluate(&own, &format!("{name}←{expression}"), Origin::Session)?;
             if let Err(trouble) = run.result {
                 page.blocks.push(trouble.block());
                 return Ok(());
             }
         }
-        let Some(function) = function_in(&space, name).filter(|f| !is_built_in(f)) else {
-            page.text(&no_answer(name, &space.get(Symbol::new(name)), expression.is_empty()));
+        drop(bench);
+        let Some(function) = function_in(&own, name).filter(|f| !is_built_in(f)) else {
+            let binding = own.get(Symbol::new(name));
+            if self.course[place].starter.is_some() && !binding.is_set() {
+                page.text(&format!("There is no `{name}` to check. `]learn fetch` defines it."));
+            } else {
+                page.text(&no_answer(name, &binding, expression.is_empty()));
+            }
             return Ok(());
         };
         let written = source_of(&function)?;
-        if let Some(failure) = judge.first_failure(&space, &function)? {
-            let is_error = failure.run.result.is_err();
-            page.text(&format!("Not yet. `{name}` goes wrong on this input:"));
-            describe(page, &judge.cases[failure.case], &failure);
-            // An answer that never ends would be slow to run again on every input.
-            if !matches!(failure.run.result, Err(Trouble::Endless(_)))
-                && let Some(words) = judge.diagnosis(&space, &function)?
-            {
-                page.text(words);
-            }
-            drop(judge);
-            if is_error {
-                self.offer_foundations(vm, page, place);
-            }
-            self.suspect_foundations(vm, page, place, &written)?;
-            self.note_origin(vm, page);
-            page.text(&format!(
-                "Define `{name}` again, or type `]learn hint` or `]learn solution`."
-            ));
-        } else if let Some(glyph) = exercise.without.chars().find(|&glyph| written.contains(glyph))
-        {
-            page.text(&format!("The results are right. Now write `{name}` without `{glyph}`."));
-        } else {
-            page.text(&match judge.cases.len() {
-                1 => format!("Right! `{name}` passes."),
-                count => format!("Right! `{name}` passes on all {count} inputs."),
-            });
-            let is_the_same =
-                source_of(&judge.solution)?.replace(' ', "") == written.replace(' ', "");
-            drop(judge);
-            if !is_the_same {
-                page.text("Compare it with the lesson's solution:");
-                page.set_in(PROMPT.len(), Block::code(exercise.solution.text.lines()));
-            }
-            page.passage(&exercise.remarks);
-            self.attempt.iter_mut().for_each(|attempt| attempt.is_held_back = false);
-            self.progress.record(&mut *vm.host, course.key(place));
-            self.congratulate(page, place);
+        let verdict = self.verdict(vm, place, &own, &written)?;
+        match &verdict.failure {
+            Some(failure) => self.reject(vm, page, place, &own, &verdict, failure),
+            None => self.accept(vm, page, place, &own, &verdict.counting, &written),
         }
-        Ok(())
     }
 
-    /// A right answer fails if it calls a wrong one from before, so this looks for the earliest.
-    fn suspect_foundations(
+    /// Tries the learner's own origin first, and then the lessons'.
+    fn verdict(&self, vm: &mut Vm, place: Position, own: &Space, written: &str) -> Result<Verdict> {
+        let course = &*self.course;
+        let mut counting = Counting::from(own.settings.io());
+        let mut judge = Judge::new(Bench::new(vm, self.keyboard), course, place)?;
+        let mut failure = judge.attempt(own, &counting)?;
+        if failure.is_none() {
+            return Ok(Verdict { failure, counting, suspect: None });
+        }
+        if counting.origin != 1 && judge.attempt(own, &Counting::from(1))?.is_none() {
+            return Ok(Verdict { failure: None, counting: Counting::from(1), suspect: None });
+        }
+        drop(judge);
+        // A right answer fails if it calls one from before that is wrong, or counts another way.
+        let mut helpers = course.with_foundations(&course.called_by(written, place));
+        helpers.retain(|&helper| own.get(Symbol::new(&course[helper].name)).is_set());
+        let mut suspect = None;
+        for helper in helpers {
+            let mut judge = Judge::new(Bench::new(vm, self.keyboard), course, helper)?;
+            if !judge.passes_as_helper(own, &mut counting)? {
+                suspect = Some(helper);
+                break;
+            }
+        }
+        if !counting.from_one.is_empty() {
+            let mut judge = Judge::new(Bench::new(vm, self.keyboard), course, place)?;
+            failure = judge.attempt(own, &counting)?;
+        }
+        Ok(Verdict { failure, counting, suspect })
+    }
+
+    fn reject(
         &self,
         vm: &mut Vm,
         page: &mut Page,
         place: Position,
-        answer: &str,
+        own: &Space,
+        Verdict { counting, suspect, .. }: &Verdict,
+        failure: &Failure,
     ) -> Result<()> {
-        let (course, own) = (&*self.course, vm.space().clone());
-        let answer = SyntaxTree::new(answer);
-        let called = course.places().filter(|&p| p < place && answer.has_name(&course[p].name));
-        let suspects: BTreeSet<Position> =
-            called.flat_map(|p| course.foundations(p).into_iter().chain([p])).collect();
-        for suspect in suspects {
-            let name = &course[suspect].name;
-            if !own.get(Symbol::new(name)).is_set() {
-                continue;
-            }
-            let mut judge = Judge::new(Bench::new(vm, self.keyboard), course, suspect)?;
-            let space = judge.bench.clear_space();
-            copy(&own, &space, None, Manner::Replace)?;
-            let is_wrong = match function_in(&space, name) {
-                Some(function) => judge.first_failure(&space, &function)?.is_some(),
-                None => true,
-            };
-            if is_wrong {
-                page.text(&format!(
-                    "The fault may be in your `{name}`, which does not pass its own exercise, `]learn {suspect}`. \
-                     To use the lesson's, `)erase {name}` and `]learn fetch`."
-                ));
-                break;
-            }
+        let (course, exercise) = (&*self.course, &self.course[place]);
+        let name = &exercise.name;
+        let mut judge = Judge::new(Bench::new(vm, self.keyboard), course, place)?;
+        page.text(&format!("Not yet. `{name}` goes wrong on this input:"));
+        describe(page, &judge.cases[failure.case], failure);
+        // An answer that never ends would be slow to run again on every input.
+        let space = counting.copy_of(own, &mut judge.bench)?;
+        if !matches!(failure.run.result, Err(Trouble::Endless(_)))
+            && let Some(function) = function_in(&space, name)
+            && let Some(words) = judge.diagnosis(&space, &function)?
+        {
+            page.text(words);
         }
+        let does_origin_matter =
+            counting.origin != 1 && !judge.fails_alike_from_one(own, failure)?;
+        drop(judge);
+        if let Ok(None) = failure.run.result
+            && let Some(words) = function_in(own, name).as_ref().and_then(why_no_result)
+        {
+            page.text(&words);
+        }
+        if failure.run.result.is_err() {
+            self.offer_foundations(vm, page, place);
+        }
+        if let Some(suspect) = *suspect {
+            let (name, number) = (&course[suspect].name, course.number(suspect));
+            page.text(&format!(
+                "The fault may be in your `{name}`, which does not pass its own exercise, `]learn {number}`. \
+                 To use the lesson's, `)erase {name}` and `]learn fetch`."
+            ));
+        }
+        if does_origin_matter {
+            page.text("That was with your `⎕IO←0`. It does not pass with `⎕IO←1` either.");
+        }
+        let has_lines =
+            exercise.starter.is_some() || function_in(own, name).is_some_and(|f| has_header(&f));
+        page.text(&match has_lines {
+            true => {
+                format!("Change it with `)ed {name}`, or type `]learn hint` or `]learn solution`.")
+            }
+            false => format!("Define `{name}` again, or type `]learn hint` or `]learn solution`."),
+        });
         Ok(())
     }
+
+    /// Goes on from right results to whatever else the exercise asks for.
+    fn accept(
+        &mut self,
+        vm: &mut Vm,
+        page: &mut Page,
+        place: Position,
+        own: &Space,
+        counting: &Counting,
+        written: &str,
+    ) -> Result<()> {
+        let course = self.course.clone();
+        let (exercise, name) = (&course[place], &course[place].name);
+        let mut judge = Judge::new(Bench::new(vm, self.keyboard), &course, place)?;
+        if let Some(words) = judge.objection(own)? {
+            page.text(&format!("The results are right. {words}"));
+            return Ok(());
+        }
+        page.text(&match judge.cases.len() {
+            1 => format!("Right! `{name}` passes."),
+            count => format!("Right! `{name}` passes on all {count} inputs."),
+        });
+        if counting.origin != own.settings.io() {
+            page.text("That is with `⎕IO←1`. With your `⎕IO←0`, its results are not the lesson's.");
+        } else if !counting.from_one.is_empty() {
+            let names: Vec<&str> = counting.from_one.iter().map(String::as_str).collect();
+            page.text(&format!(
+                "The check ran {} with `⎕IO←1`, and the rest with your `⎕IO←0`. \
+                 To have it work in the session too, `)erase {}` and `]learn fetch`.",
+                listed(&names, "and"),
+                names.join(" ")
+            ));
+        }
+        if let Some(words) = judge.advice(own)? {
+            page.text(&words);
+        }
+        let is_the_same = source_of(&judge.solution)?.replace(' ', "") == written.replace(' ', "");
+        drop(judge);
+        if !is_the_same {
+            page.text(match own.settings.io() {
+                1 => "Compare it with the lesson's solution:",
+                _ => "Compare it with the lesson's solution, which is for `⎕IO←1`:",
+            });
+            page.set_in(PROMPT.len(), Block::code(exercise.solution.text.lines()));
+        }
+        page.passage(&exercise.remarks);
+        self.attempt.iter_mut().for_each(|attempt| attempt.is_held_back = false);
+        self.progress.record(&mut *vm.host, course.key(place));
+        self.congratulate(vm, page, place);
+        Ok(())
+    }
+}
+
+pub fn has_header(function: &Operation) -> bool {
+    function.closure().is_some_and(|closure| closure.program.definition.header().is_some())
+}
+
+/// The two ways in which a `∇` function comes to have no result.
+fn why_no_result(function: &Operation) -> Option<String> {
+    let header = function.closure()?.program.definition.header()?;
+    Some(match header.result.as_ref().and_then(|names| names.all().first()) {
+        Some(result) => {
+            format!("The result is `{result}`, so a line must assign it: `{result}←…`.")
+        }
+        None => "Its header names no result. Start the header with `R←`, and assign `R`.".into(),
+    })
 }
 
 /// Why there is nothing to check.

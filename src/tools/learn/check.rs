@@ -3,14 +3,16 @@
 use super::bench::{Bench, Run, function_in};
 use super::course::{Course, Position};
 use super::lesson::{Apl, Exercise, Input};
+use super::origin::Counting;
 use super::pieces::flaw;
 use crate::array::{Value, matches};
 use crate::base::error::Result;
-use crate::base::source::Symbol;
+use crate::base::source::{Origin, Symbol};
 use crate::display::{self, Style};
 use crate::prim::Random;
 use crate::runtime::{Operation, Space};
 use crate::syntax::{Lexeme, SyntaxTree};
+use crate::system::copy::{Manner, copy};
 
 /// How often a function that should be random is run on each input.
 const DRAWS: usize = 20;
@@ -19,7 +21,7 @@ const DRAWS: usize = 20;
 pub struct Case {
     /// The call, as the learner could type it.
     pub text: String,
-    arguments: (Option<Value>, Value),
+    pub arguments: (Option<Value>, Value),
     pub expected: Value,
     /// Whether the solution's result varies, so that the rules judge in its place.
     pub is_random: bool,
@@ -38,7 +40,7 @@ pub struct Failure {
 /// An exercise, made ready to judge answers.
 pub struct Judge<'a> {
     pub bench: Bench<'a>,
-    exercise: &'a Exercise,
+    pub exercise: &'a Exercise,
     /// Has the solutions so far, which a lesson's inputs and rules may use.
     pub space: Space,
     pub solution: Operation,
@@ -48,6 +50,18 @@ pub struct Judge<'a> {
 /// Whether two results are alike. An empty one may be of either type.
 fn same(a: &Value, b: &Value) -> Result<bool> {
     Ok(a.shape() == b.shape() && (a.is_empty() || matches(a, b, 1e-10)?))
+}
+
+impl Run {
+    /// Whether two runs gave the same result, or went wrong in the same way.
+    pub fn is_like(&self, other: &Run) -> Result<bool> {
+        Ok(match (&self.result, &other.result) {
+            (Ok(Some(a)), Ok(Some(b))) => same(a, b)?,
+            (Ok(None), Ok(None)) => true,
+            (Err(a), Err(b)) => a.is_like(b),
+            _ => false,
+        })
+    }
 }
 
 impl Exercise {
@@ -64,9 +78,26 @@ impl Exercise {
         self.define(bench, space, &self.solution.text, &self.solution)
     }
 
+    /// Defines the solution, in the form that works in either origin if the lesson has one.
+    pub fn solve_portably_in(&self, bench: &mut Bench, space: &Space) -> Result<Operation> {
+        let solution = self.solve_in(bench, space)?;
+        let Some(apl) = &self.portable else { return Ok(solution) };
+        self.define(bench, space, &format!("{}←{}", self.name, apl.text), apl)
+    }
+
+    /// Defines the starter as if it had been typed, so that its errors do not name the lesson's file.
+    pub fn start_in(&self, bench: &mut Bench, space: &Space, starter: &Apl) -> Result<()> {
+        self.trusted(starter.line, bench.evaluate(space, &starter.text, Origin::Session)?)?;
+        self.defined(space, starter).map(drop)
+    }
+
     /// Runs the solution, or a function that is to stand in for it.
     fn define(&self, bench: &mut Bench, space: &Space, text: &str, apl: &Apl) -> Result<Operation> {
         self.trusted(apl.line, bench.evaluate(space, text, self.origin(apl))?)?;
+        self.defined(space, apl)
+    }
+
+    fn defined(&self, space: &Space, apl: &Apl) -> Result<Operation> {
         let missing = format!("this does not make {} a function with an argument", self.name);
         function_in(space, &self.name).ok_or_else(|| flaw(&self.file, apl.line, &missing))
     }
@@ -184,14 +215,9 @@ impl<'a> Judge<'a> {
                 for space in [&self.space, space] {
                     space.settings.random.replace(Random::seeded(1));
                 }
-                let theirs = self.bench.call(&self.space, &mistake, &case.arguments)?.result;
-                let is_alike =
-                    match (theirs, self.bench.call(space, function, &case.arguments)?.result) {
-                        (Ok(Some(a)), Ok(Some(b))) => same(&a, &b)?,
-                        (Err(a), Err(b)) => a.is_like(&b),
-                        _ => false,
-                    };
-                if !is_alike {
+                let theirs = self.bench.call(&self.space, &mistake, &case.arguments)?;
+                let own = self.bench.call(space, function, &case.arguments)?;
+                if !theirs.is_like(&own)? {
                     continue 'mistakes;
                 }
             }
@@ -201,7 +227,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Fails unless the examples are true, the solution passes, and every mistake is caught.
-    pub fn verify(&mut self) -> Result<()> {
+    pub fn verify(&mut self, course: &Course, place: Position) -> Result<()> {
         let (exercise, space) = (self.exercise, self.space.clone());
         let fail = |line, message: &str| Err(flaw(&exercise.file, line, message));
         for (call, case) in exercise.calls.iter().zip(&self.cases) {
@@ -221,6 +247,30 @@ impl<'a> Judge<'a> {
             let mistake = self.function(apl)?;
             if self.first_failure(&space, &mistake)?.is_none() {
                 return fail(apl.line, "no input catches this wrong answer");
+            }
+        }
+        let needs = [&exercise.needs[..], &exercise.prefers].concat();
+        if let Some(words) = self.unmet(&needs, &space)?.or(self.unmet_wording(&space)?) {
+            return fail(exercise.solution.line, &format!("the solution would be told: {words}"));
+        }
+        if let Some(starter) = &exercise.starter {
+            let (counting, own) = (Counting::from(1), self.bench.clear_space());
+            exercise.start_in(&mut self.bench, &own, starter)?;
+            copy(&space, &own, None, Manner::Protect)?;
+            if self.attempt(&own, &counting)?.is_none() && self.objection(&own)?.is_none() {
+                return fail(starter.line, "the starter passes as it is");
+            }
+        }
+        if let Some(portable) = &exercise.portable {
+            let own = self.bench.clear_space();
+            for earlier in course.with_foundations(&[place]) {
+                course[earlier].solve_portably_in(&mut self.bench, &own)?;
+            }
+            for origin in [0, 1] {
+                if let Some(failure) = self.attempt(&own, &Counting::from(origin))? {
+                    let call = &self.cases[failure.case].text;
+                    return fail(portable.line, &format!("with ⎕IO←{origin}, this fails {call}"));
+                }
             }
         }
         Ok(())

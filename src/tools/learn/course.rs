@@ -1,5 +1,7 @@
 //! A course: the built-in lessons, or a teacher's own.
 
+use std::collections::BTreeSet;
+
 use super::lesson::{Exercise, Lesson, sets_exercise};
 use super::pieces::flaw;
 use crate::base::error::{Error, Kind, Result};
@@ -13,6 +15,7 @@ macro_rules! pages {
     };
 }
 
+/// Each file's name starts with its lesson's number, which never changes.
 static PAGES: &[(&str, &str)] = &pages![
     "01-right-to-left.md",
     "02-shape.md",
@@ -28,6 +31,9 @@ static PAGES: &[(&str, &str)] = &pages![
     "12-rank.md",
     "13-nesting.md",
     "14-trains.md",
+    "14a-functions.md",
+    "14b-editing.md",
+    "14c-debugging.md",
     "15-deal.md",
     "16-score.md",
 ];
@@ -39,12 +45,6 @@ pub struct Position {
     pub exercise: usize,
 }
 
-impl std::fmt::Display for Position {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}.{}", self.lesson + 1, self.exercise + 1)
-    }
-}
-
 pub struct Course {
     /// Where a teacher's lessons were read from.
     pub path: Option<String>,
@@ -54,7 +54,10 @@ pub struct Course {
 
 impl Course {
     pub fn built_in() -> Result<Course> {
-        let lessons = PAGES.iter().map(|(file, text)| Lesson::parse(file, text));
+        let lessons = PAGES.iter().map(|(file, text)| {
+            let number = file.trim_start_matches('0').split('-').next().unwrap_or_default().into();
+            Ok(Lesson { number, ..Lesson::parse(file, text)? })
+        });
         Ok(Course { path: None, lessons: lessons.collect::<Result<_>>()? })
     }
 
@@ -81,6 +84,9 @@ impl Course {
         if lessons.is_empty() {
             return Err(flaw(path, 1, "there is no heading such as ### Exercise: Total"));
         }
+        for (number, lesson) in (1..).zip(&mut lessons) {
+            lesson.number = format!("{number}");
+        }
         let course = Course { path: Some(path.into()), lessons };
         let mut seen = hashbrown::HashSet::new();
         let repeat = course.places().map(|place| &course[place]).find(|e| !seen.insert(&e.name));
@@ -100,6 +106,30 @@ impl Course {
         (0..count).map(move |exercise| Position { lesson, exercise })
     }
 
+    /// What an exercise is opened by, such as `3.2`.
+    pub fn number(&self, place: Position) -> String {
+        format!("{}.{}", self.lessons[place.lesson].number, self[place].number)
+    }
+
+    /// The exercise that `3.2` means. `3` means the start of the lesson.
+    pub fn numbered(&self, number: &str) -> Result<Position> {
+        let is = |own: &str, typed: &str| own.eq_ignore_ascii_case(typed.trim_start_matches('0'));
+        let (typed, exercise) =
+            number.split_once('.').map_or((number, None), |(l, e)| (l, Some(e)));
+        let Some(lesson) = self.lessons.iter().position(|lesson| is(&lesson.number, typed)) else {
+            let last = self.lessons.last().map_or("", |lesson| &lesson.number);
+            return Err(Error::domain(format!(
+                "there is no lesson {typed}: they go from 1 to {last}"
+            )));
+        };
+        let is_meant = |&place: &Position| exercise.is_none_or(|it| is(&self[place].number, it));
+        self.places_in(lesson).find(is_meant).ok_or_else(|| {
+            let numbers: Vec<String> = self.places_in(lesson).map(|it| self.number(it)).collect();
+            let numbers = numbers.join(", ");
+            Error::domain(format!("there is no exercise {number}: lesson {typed} has {numbers}"))
+        })
+    }
+
     /// What progress in an exercise is kept under. It outlasts renumbering, and moving a file.
     pub fn key(&self, place: Position) -> String {
         match self.path {
@@ -108,20 +138,21 @@ impl Course {
         }
     }
 
-    /// Whether the solution at `place` calls the function of the exercise at `other`.
-    pub fn calls(&self, place: Position, other: Position) -> bool {
-        other < place && SyntaxTree::new(&self[place].solution.text).has_name(&self[other].name)
+    /// The exercises before `place` whose functions some APL mentions.
+    pub fn called_by(&self, apl: &str, place: Position) -> Vec<Position> {
+        let tree = SyntaxTree::new(apl);
+        self.places().filter(|&other| other < place && tree.has_name(&self[other].name)).collect()
     }
 
-    /// The earlier exercises that a solution builds on, at any remove, in order.
-    pub fn foundations(&self, place: Position) -> Vec<Position> {
-        let mut needed = vec![place];
-        for earlier in self.places().collect::<Vec<_>>().into_iter().rev() {
-            if needed.iter().any(|&user| self.calls(user, earlier)) {
-                needed.push(earlier);
+    /// Some exercises, and the earlier ones that their solutions build on at any remove, in order.
+    pub fn with_foundations(&self, places: &[Position]) -> BTreeSet<Position> {
+        let (mut needed, mut waiting) = (BTreeSet::new(), places.to_vec());
+        while let Some(place) = waiting.pop() {
+            if needed.insert(place) {
+                waiting.extend(self.called_by(&self[place].solution.text, place));
             }
         }
-        needed.drain(1..).rev().collect()
+        needed
     }
 }
 

@@ -1,9 +1,10 @@
 //! What the course says between answers. It always ends with what to type next.
 
-use super::answer::is_built_in;
+use super::answer::{is_built_in, source_of};
 use super::bench::{Bench, function_in};
 use super::course::Position;
-use super::lesson::PROMPT;
+use super::lesson::{PROMPT, is_lettered};
+use super::starter::Watched;
 use super::{Attempt, Learner, Page};
 use crate::base::error::Result;
 use crate::base::source::Symbol;
@@ -21,7 +22,7 @@ pub const USAGE: [&str; 11] = [
     "]learn hint       get a hint",
     "]learn solution   see the solution",
     "]learn check      check your function again, or with check {…} another",
-    "]learn fetch      define the earlier functions that the exercise builds on",
+    "]learn fetch      define what the exercise builds on, or gives you to mend",
     "]learn stop       leave the course",
     "]learn PATH       open a teacher's lesson, or a folder of them",
     "]learn verify     test the lessons themselves, for their author",
@@ -47,19 +48,22 @@ impl Learner {
         let here = self.attempt.as_ref().map(|attempt| attempt.place).or(self.resume_place());
         let titles = course.lessons.iter().map(|lesson| lesson.title.chars().count());
         let width = titles.max().unwrap_or(0).min(page.width);
+        let digits = course.lessons.iter().map(|lesson| lesson.number.len()).fold(2, usize::max);
         let mut rows = Vec::new();
         for (number, lesson) in course.lessons.iter().enumerate() {
             let done = course.places_in(number).filter(|&place| self.is_done(place)).count();
             let mark = if here.is_some_and(|here| here.lesson == number) { '>' } else { ' ' };
             let (title, count) = (&lesson.title, lesson.exercises.len());
             let end = if done == count { "done" } else { "" };
-            let row = format!("{mark} {:2}  {title:width$}  {done}/{count}  {end}", number + 1);
+            // A letter stands out to the right, so that the digits line up.
+            let pad = if is_lettered(&lesson.number) || digits == 2 { "" } else { " " };
+            let label = format!("{}{pad}", lesson.number);
+            let row = format!("{mark} {label:>digits$}  {title:width$}  {done}/{count}  {end}");
             rows.push(row.trim_end().to_string());
         }
         page.blocks.push(Block::code(rows));
         page.gap();
         let done = course.places().filter(|&place| self.is_done(place)).count();
-        page.text(&format!("You have done {done} of {} exercises.", course.places().count()));
         self.has_warned = false;
         self.note_trouble(page);
         page.text(match course.path {
@@ -68,18 +72,20 @@ impl Learner {
                 "`]learn 1` opens lesson 1, and `]learn stop` goes back to the built-in ones."
             }
         });
-        page.text(&match here {
+        let advice = match here {
             Some(place) if self.attempt.is_some() && !self.is_done(place) => {
-                format!("You are on exercise {place}. Type `]learn again` to see it.")
+                format!("Type `]learn again` to see exercise {}.", course.number(place))
             }
             _ if self.resume_place().is_none() => "That is all of them. Well done!".into(),
             _ if done == 0 => "Type `]learn next` to begin.".into(),
             _ => "Type `]learn next` to go on.".into(),
-        });
+        };
+        let count = course.places().count();
+        page.text(&format!("You have done {done} of {count} exercises. {advice}"));
     }
 
     /// Shows an exercise with the teaching that leads up to it, and waits for its answer.
-    pub(super) fn present(&mut self, vm: &mut Vm, page: &mut Page, place: Position) {
+    pub(super) fn present(&mut self, vm: &mut Vm, page: &mut Page, place: Position) -> Result<()> {
         let course = self.course.clone();
         let (lesson, exercise) = (&course.lessons[place.lesson], &course[place]);
         let name = &exercise.name;
@@ -87,11 +93,12 @@ impl Learner {
             if place.exercise == 0
                 || self.attempt.as_ref().is_none_or(|a| a.place.lesson != place.lesson)
             {
-                page.heading(1, &format!("Lesson {}: {}", place.lesson + 1, lesson.title));
+                page.heading(1, &format!("Lesson {}: {}", lesson.number, lesson.title));
             }
-            let seen = vm.space().get(Symbol::new(name));
-            self.attempt = Some(Attempt { place, seen, hints_given: 0, is_held_back: false });
+            let watched = vec![Watched::new(vm, Symbol::new(name))];
+            self.attempt = Some(Attempt { place, watched, hints_given: 0, is_held_back: false });
         }
+        self.hand_out(vm, place)?;
         page.passage(&self.keyboard.retold(&exercise.lead));
         let (teaching, has_warned) = (page.blocks.len(), self.has_warned);
         self.set_task(vm, page, place);
@@ -104,6 +111,7 @@ impl Learner {
             self.has_warned = has_warned;
         }
         self.attempt.iter_mut().for_each(|attempt| attempt.is_held_back = is_held_back);
+        Ok(())
     }
 
     pub(super) fn set_task(&mut self, vm: &Vm, page: &mut Page, place: Position) {
@@ -112,11 +120,15 @@ impl Learner {
         let name = &exercise.name;
         let done = if self.is_done(place) { ", done before" } else { "" };
         let (number, count) = (place.exercise + 1, lesson.exercises.len());
-        page.heading(2, &format!("Exercise {place}: {name} ({number} of {count}{done})"));
+        let label = course.number(place);
+        page.heading(2, &format!("Exercise {label}: {name} ({number} of {count}{done})"));
         page.passage(&self.keyboard.retold(&exercise.task));
         self.offer_foundations(vm, page, place);
         self.note_origin(vm, page);
         self.note_trouble(page);
+        if exercise.starter.is_some() {
+            return self.describe_starter(page);
+        }
         let own = function_in(vm.space(), name);
         page.text(&if own.is_some_and(|function| !is_built_in(&function)) {
             format!("You have a `{name}` already: `]learn check` checks it. Defining `{name}` replaces it.")
@@ -137,7 +149,8 @@ impl Learner {
         }
         let more =
             if given < hints.len() { "`]learn hint` for another" } else { "`]learn solution`" };
-        page.text(&format!("Define `{name}`, or type {more}."));
+        let verb = if self.course[place].starter.is_some() { "Change" } else { "Define" };
+        page.text(&format!("{verb} `{name}`, or type {more}."));
     }
 
     pub(super) fn solution(&self, vm: &mut Vm, page: &mut Page, place: Position) {
@@ -148,37 +161,47 @@ impl Learner {
         page.text("Type it in yourself to have it count, or go on with `]learn next`.");
     }
 
-    pub(super) fn congratulate(&mut self, page: &mut Page, place: Position) {
+    pub(super) fn congratulate(&mut self, vm: &Vm, page: &mut Page, place: Position) {
         let course = self.course.clone();
         let lesson = &course.lessons[place.lesson];
         if place.exercise + 1 == lesson.exercises.len() {
             page.passage(&lesson.closing);
         }
         if course.places_in(place.lesson).all(|place| self.is_done(place)) {
-            page.text(&format!("Lesson {} is done.", place.lesson + 1));
+            page.text(&format!("Lesson {} is done.", lesson.number));
         }
         self.note_trouble(page);
+        if vm.is_paused() {
+            page.text("A call is still paused. When you have done with it, `→` leaves it.");
+        }
         page.text(match self.resume_place() {
             None => "You have done every exercise. Well done! `]learn` lists the lessons.",
             Some(_) => "Type `]learn next` to go on.",
         });
     }
 
-    /// The earlier exercises that this one builds on, and that the workspace has no name for.
-    fn missing(&self, vm: &Vm, place: Position) -> Vec<Position> {
-        let mut places = self.course.foundations(place);
-        places.retain(|&p| !vm.space().get(Symbol::new(&self.course[p].name)).is_set());
-        places
+    /// The earlier exercises that the solution or the learner's answer builds on, and that the
+    /// workspace has no name for. Those that one of the two calls itself come with `true`.
+    fn missing(&self, vm: &Vm, place: Position) -> Vec<(Position, bool)> {
+        let course = &self.course;
+        let answer = function_in(vm.space(), &course[place].name);
+        let written = answer.and_then(|answer| source_of(&answer).ok()).unwrap_or_default();
+        let called =
+            course.called_by(&format!("{}\n{written}", course[place].solution.text), place);
+        let all = course.with_foundations(&called).into_iter();
+        let missing = all.filter(|&p| !vm.space().get(Symbol::new(&course[p].name)).is_set());
+        missing.map(|p| (p, called.contains(&p))).collect()
     }
 
-    fn names(&self, places: &[Position]) -> String {
-        listed(&places.iter().map(|&p| self.course[p].name.as_str()).collect::<Vec<_>>(), "and")
+    fn names(&self, places: &[(Position, bool)]) -> String {
+        let names: Vec<&str> = places.iter().map(|&(p, _)| self.course[p].name.as_str()).collect();
+        listed(&names, "and")
     }
 
     pub(super) fn offer_foundations(&self, vm: &Vm, page: &mut Page, place: Position) {
         let mut missing = self.missing(vm, place);
-        if missing.iter().any(|&other| self.course.calls(place, other)) {
-            missing.retain(|&other| self.course.calls(place, other));
+        if missing.iter().any(|&(_, is_called)| is_called) {
+            missing.retain(|&(_, is_called)| is_called);
         }
         if !missing.is_empty() {
             let names = self.names(&missing);
@@ -188,20 +211,31 @@ impl Learner {
         }
     }
 
-    /// Defines what is missing. It is the only way in which the course touches the workspace.
-    pub(super) fn fetch(&self, vm: &mut Vm, page: &mut Page, place: Position) -> Result<()> {
+    /// Defines what is missing. The course never replaces a name in the workspace.
+    pub(super) fn fetch(&mut self, vm: &mut Vm, page: &mut Page, place: Position) -> Result<()> {
         let missing = self.missing(vm, place);
+        let starter = self.hand_out(vm, place)?;
         let (own, mut bench) = (vm.space().clone(), Bench::new(vm, self.keyboard));
         // By way of a scratch workspace, so that nothing else that a solution defines replaces a name.
         let scratch = bench.clear_space();
-        for exercise in self.course.foundations(place).into_iter().map(|p| &self.course[p]) {
-            exercise.solve_in(&mut bench, &scratch)?;
+        let wanted: Vec<Position> = missing.iter().map(|&(p, _)| p).collect();
+        for exercise in self.course.with_foundations(&wanted).into_iter().map(|p| &self.course[p]) {
+            match own.settings.io() {
+                1 => exercise.solve_in(&mut bench, &scratch)?,
+                _ => exercise.solve_portably_in(&mut bench, &scratch)?,
+            };
         }
         copy(&scratch, &own, None, Manner::Protect)?;
-        page.text(&match missing.is_empty() {
+        let earlier = (!missing.is_empty()).then(|| self.names(&missing));
+        let defined: Vec<String> = earlier.into_iter().chain(starter).collect();
+        page.text(&match defined.is_empty() {
             true => "You have every name that this exercise builds on.".into(),
-            false => format!("Defined {}. Type a name to read it.", self.names(&missing)),
+            false => format!("Defined {}. Type a name to read it.", defined.join(", and ")),
         });
+        if self.course[place].starter.is_some() {
+            self.describe_starter(page);
+            return Ok(());
+        }
         page.text(&format!(
             "Now define `{}`, or `]learn check` it again.",
             self.course[place].name
@@ -209,9 +243,11 @@ impl Learner {
         Ok(())
     }
 
-    pub(super) fn note_origin(&self, vm: &Vm, page: &mut Page) {
+    fn note_origin(&self, vm: &Vm, page: &mut Page) {
         if vm.space().settings.io() != 1 {
-            page.text("Your `⎕IO` is 0, but the lessons and their checks count from 1: `⎕IO←1`.");
+            page.text(
+                "Your `⎕IO` is 0. Count from 0 or from 1, but give the results that are shown.",
+            );
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::needs::Need;
 use super::pieces::{Piece, flaw, pieces};
 use crate::base::error::Result;
 use crate::base::source::Origin;
@@ -13,6 +14,8 @@ use crate::view::page::{Block, words_of};
 pub const PROMPT: &str = "      ";
 
 pub struct Lesson {
+    /// What it is opened by, such as `3` or `14a`. The course gives it this.
+    pub number: String,
     pub title: String,
     pub exercises: Vec<Exercise>,
     /// What follows the last exercise.
@@ -23,13 +26,19 @@ pub struct Lesson {
 pub struct Exercise {
     /// The function to write, which is also what progress is kept under.
     pub name: String,
+    /// Its part of a number such as `3.2`. One that was put in later has a letter, as in `1a`.
+    pub number: String,
     pub file: Rc<str>,
     pub line: usize,
     /// The teaching since the exercise before.
     pub lead: Vec<Block>,
     pub task: Vec<Block>,
     pub hints: Vec<Vec<Block>>,
+    /// Code for the learner to mend.
+    pub starter: Option<Apl>,
     pub solution: Apl,
+    /// The solution as a function that works in either index origin.
+    pub portable: Option<Apl>,
     /// What there is to say about the solution.
     pub remarks: Vec<Block>,
     pub calls: Vec<Input>,
@@ -39,6 +48,13 @@ pub struct Exercise {
     pub rules: Vec<(Apl, String)>,
     /// Glyphs that an answer may not have.
     pub without: String,
+    /// Glyphs and names that an answer must have.
+    pub with: Vec<String>,
+    pub needs: Vec<Need>,
+    /// What a right answer is told of, if it lacks it.
+    pub prefers: Vec<Need>,
+    /// Glyphs and names, with what to say of a right answer that has one of them.
+    pub advice: Vec<(Vec<String>, String)>,
 }
 
 /// Some APL, and the line of the file that it starts on.
@@ -66,7 +82,7 @@ impl Lesson {
                 return Err(flaw(file, line, "a lesson starts with its title, as in # Masks"));
             }
         };
-        let (mut exercises, mut text) = (Vec::new(), Vec::new());
+        let (mut exercises, mut text, mut count) = (Vec::<Exercise>::new(), Vec::new(), 0);
         let stray = "this belongs under a heading such as ### Exercise: Total";
         while let Some((line, piece)) = pieces.next() {
             let name = match piece {
@@ -83,9 +99,17 @@ impl Lesson {
             exercise.read(std::iter::from_fn(|| {
                 pieces.next_if(|(_, piece)| !matches!(piece, Piece::Heading(..)))
             }))?;
+            if exercise.number.is_empty() {
+                count += 1;
+                exercise.number = count.to_string();
+            }
+            if exercises.iter().any(|earlier| earlier.number == exercise.number) {
+                let message = format!("there is an exercise number {} already", exercise.number);
+                return Err(flaw(file, line, &message));
+            }
             exercises.push(exercise);
         }
-        Ok(Lesson { title, exercises, closing: text })
+        Ok(Lesson { number: String::new(), title, exercises, closing: text })
     }
 }
 
@@ -95,6 +119,12 @@ pub fn sets_exercise(text: &str) -> bool {
     // Each line is read alone, since the rest of the page may be anything.
     let mut lines = text.lines().map(str::trim_start).filter(|line| line.starts_with('#'));
     lines.any(|line| markdown::blocks(line).iter().any(|(_, block)| is_one(block)))
+}
+
+/// Whether a word is digits and then one letter, as `14a` is.
+pub fn is_lettered(word: &str) -> bool {
+    let digits = word.strip_suffix(|c: char| c.is_ascii_alphabetic()).unwrap_or_default();
+    !digits.is_empty() && digits.bytes().all(|c| c.is_ascii_digit())
 }
 
 fn exercise_name(heading: &str) -> Option<String> {
@@ -163,18 +193,18 @@ impl Exercise {
         pieces: &mut impl Iterator<Item = (usize, Piece)>,
     ) -> Result<()> {
         let is_hint = summary.contains("hint");
-        let known = is_hint || summary == "solution";
-        self.require(known, start, "a <summary> must say Hint or Solution")?;
-        let mut blocks = Vec::new();
+        let known = is_hint || summary == "solution" || summary == "starter";
+        self.require(known, start, "a <summary> must say Hint or Solution, or Starter")?;
+        let (mut blocks, mut apl) = (Vec::new(), None);
+        let takes_code = summary == "starter" || !is_hint && self.solution.text.is_empty();
         loop {
             match pieces.next() {
                 Some((_, Piece::Close)) => break,
                 Some((line, Piece::Fenced(Block::Code { lines: code, .. })))
-                    if !is_hint && self.solution.text.is_empty() =>
+                    if takes_code && apl.is_none() =>
                 {
                     let code = code.iter().map(|line| line.strip_prefix(PROMPT).unwrap_or(line));
-                    self.solution =
-                        Apl { text: code.collect::<Vec<_>>().join("\n"), line: line + 1 };
+                    apl = Some(Apl { text: code.collect::<Vec<_>>().join("\n"), line: line + 1 });
                 }
                 Some((_, Piece::Block(block) | Piece::Fenced(block))) => blocks.push(block),
                 _ => return self.require(false, start, "this has no closing </details>"),
@@ -182,7 +212,12 @@ impl Exercise {
         }
         if is_hint {
             self.hints.push(blocks);
+        } else if summary == "starter" {
+            self.require(apl.is_some(), start, "a starter has an apl block in it")?;
+            self.starter = apl;
+            self.task.extend(blocks);
         } else {
+            self.solution = apl.unwrap_or(std::mem::take(&mut self.solution));
             self.remarks.extend(blocks);
         }
         Ok(())
@@ -193,17 +228,33 @@ impl Exercise {
         let (code, words) = SyntaxTree::new(value).split_comment();
         let apl = Apl { text: code.trim().into(), line };
         let words = words.trim_start().trim_start_matches('⍝').trim().to_string();
+        let items = || code.split_whitespace().map(String::from).collect::<Vec<_>>();
         match key {
             "input" => self.calls.push(self.call(line, code)?),
             "wrong" => self.mistakes.push((apl, words)),
             "rule" if !words.is_empty() => self.rules.push((apl, words)),
             "rule" => self.require(false, line, "a rule ends with ⍝ and what it requires")?,
             "without" => self.without.extend(code.split_whitespace()),
+            "with" => self.with.extend(items()),
+            "needs" => self.needs.extend(self.needs_in(line, code)?),
+            "prefers" => self.prefers.extend(self.needs_in(line, code)?),
+            "advice" if !words.is_empty() => self.advice.push((items(), words)),
+            "advice" => self.require(false, line, "advice ends with ⍝ and what to say")?,
+            "portable" => self.portable = Some(apl),
+            "number" if is_lettered(&apl.text) => self.number = apl.text.to_lowercase(),
+            "number" => self.require(false, line, "a number: ends in a letter, as 2a does")?,
             _ => {
-                self.require(false, line, "a check starts with input:, wrong:, rule: or without:")?
+                let keys = "input:, wrong:, rule:, without:, with:, needs:, prefers:, advice:, \
+                            portable: or number:";
+                self.require(false, line, &format!("a check starts with {keys}"))?
             }
         }
         Ok(())
+    }
+
+    fn needs_in(&self, line: usize, words: &str) -> Result<Vec<Need>> {
+        let needs: Option<Vec<Need>> = words.split_whitespace().map(Need::named).collect();
+        needs.ok_or_else(|| flaw(&self.file, line, "this takes header, locals and origin"))
     }
 
     /// Cuts a call into its arguments.

@@ -9,24 +9,29 @@ mod check;
 mod course;
 mod guide;
 mod lesson;
+mod needs;
+mod origin;
 mod page;
 mod pieces;
 mod progress;
+mod starter;
 
 use std::rc::Rc;
 
 use super::keyboard::Keyboard;
 use crate::base::error::{Error, Kind, Result};
 use crate::base::source::Symbol;
-use crate::runtime::{Binding, Context};
+use crate::runtime::Context;
 use crate::syntax::{Lexeme, SyntaxTree};
 use crate::view::page::{Block, Inline};
 use crate::vm::Vm;
 use bench::{Bench, function_in};
 use check::Judge;
 use course::{Course, Position};
+use lesson::is_lettered;
 use page::Page;
 use progress::Progress;
+use starter::Watched;
 
 /// Where a session has got to in a course.
 pub struct Learner {
@@ -41,11 +46,16 @@ pub struct Learner {
 /// The exercise that is open.
 struct Attempt {
     place: Position,
-    /// What its name stood for when that was last looked at.
-    seen: Binding,
+    watched: Vec<Watched>,
     hints_given: usize,
     /// Whether its teaching filled the screen, so that the task is still to be shown.
     is_held_back: bool,
+}
+
+/// Whether a word is meant for a lesson or an exercise, as `3`, `3.2` and `14a.2` are.
+fn is_number(word: &str) -> bool {
+    let is_part = |part: &str| part.bytes().all(|c| c.is_ascii_digit()) || is_lettered(part);
+    word.starts_with(|c: char| c.is_ascii_digit()) && word.split('.').all(is_part)
 }
 
 impl Learner {
@@ -81,8 +91,8 @@ impl Learner {
         match (word.to_lowercase().as_str(), rest) {
             ("" | "list", "") => self.list(page),
             ("help" | "?" | "-?", "") => page.blocks.push(Block::code(guide::USAGE)),
-            ("next" | "skip" | "start", "") => self.next(vm, page, open.ok()),
-            ("again", "") => self.present(vm, page, open?),
+            ("next" | "skip" | "start", "") => self.next(vm, page, open.ok())?,
+            ("again", "") => self.present(vm, page, open?)?,
             ("hint", "") => self.hint(page, open?),
             ("solution", "") => self.solution(vm, page, open?),
             ("fetch", "") => self.fetch(vm, page, open?)?,
@@ -96,57 +106,55 @@ impl Learner {
             }
             ("verify", "") => {
                 for place in self.course.places() {
-                    Judge::new(Bench::new(vm, self.keyboard), &self.course, place)?.verify()?;
+                    let mut judge = Judge::new(Bench::new(vm, self.keyboard), &self.course, place)?;
+                    judge.verify(&self.course, place)?;
                 }
                 let count = self.course.places().count();
                 page.text(&format!(
                     "Every solution passes and every wrong answer fails. Exercises: {count}."
                 ));
             }
-            (number, "")
-                if number.bytes().all(|c| c.is_ascii_digit() || c == b'.')
-                    && number.starts_with(|c| c != '.') =>
-            {
-                self.present(vm, page, self.numbered(number)?)
-            }
+            (number, "") if is_number(number) => match self.course.numbered(number) {
+                Ok(place) => self.present(vm, page, place)?,
+                // A teacher's folder may have a name such as `7b`.
+                Err(_)
+                    if is_lettered(number)
+                        && vm.host.list_folder(number).is_ok_and(|files| !files.is_empty()) =>
+                {
+                    self.open(vm, page, number)?
+                }
+                Err(error) => return Err(error),
+            },
             _ => self.open(vm, page, argument.trim_matches(['\'', '"']))?,
         }
         Ok(())
     }
 
-    fn next(&mut self, vm: &mut Vm, page: &mut Page, open: Option<Position>) {
+    fn next(&mut self, vm: &mut Vm, page: &mut Page, open: Option<Position>) -> Result<()> {
         if let Some(attempt) = &mut self.attempt
             && std::mem::take(&mut attempt.is_held_back)
             && let place = attempt.place
         {
-            return self.set_task(vm, page, place);
+            self.set_task(vm, page, place);
+            return Ok(());
         }
         let following = open.and_then(|open| self.course.places().find(|&place| place > open));
-        let Some(next) = following.or_else(|| self.resume_place()) else { return self.list(page) };
+        let Some(next) = following.or_else(|| self.resume_place()) else {
+            self.list(page);
+            return Ok(());
+        };
         if let Some(open) = open.filter(|&open| !self.is_done(open)) {
             if next == open {
-                return page.text("This is the last exercise left. `]learn again` shows it.");
+                page.text("This is the last exercise left. `]learn again` shows it.");
+                return Ok(());
             }
             page.text(&format!(
-                "Skipped `{}`: `]learn {open}` goes back to it.",
-                self.course[open].name
+                "Skipped `{}`: `]learn {}` goes back to it.",
+                self.course[open].name,
+                self.course.number(open)
             ));
         }
-        self.present(vm, page, next);
-    }
-
-    /// The exercise that `3.2` means. `3` means the start of the lesson.
-    fn numbered(&self, number: &str) -> Result<Position> {
-        let (lesson, exercise) = number.split_once('.').unwrap_or((number, "1"));
-        let position = |text: &str| text.parse::<usize>().ok()?.checked_sub(1);
-        let count = self.course.lessons.len();
-        let index = position(lesson).filter(|&index| index < count).ok_or_else(|| {
-            Error::domain(format!("there is no lesson {lesson}: they go from 1 to {count}"))
-        })?;
-        position(exercise).and_then(|n| self.course.places_in(index).nth(n)).ok_or_else(|| {
-            let count = self.course.places_in(index).count();
-            Error::domain(format!("there is no exercise {number}: lesson {lesson} has {count}"))
-        })
+        self.present(vm, page, next)
     }
 
     /// Opens a teacher's lessons, or if there is no such file, the lesson with this title.
@@ -156,11 +164,11 @@ impl Learner {
             (Ok(course), _) => {
                 (self.course, self.attempt) = (Rc::new(course), None);
                 match self.resume_place().filter(|_| self.course.lessons.len() == 1) {
-                    Some(place) => self.present(vm, page, place),
+                    Some(place) => self.present(vm, page, place)?,
                     None => self.list(page),
                 }
             }
-            (Err(_), Some(lesson)) => self.present(vm, page, Position { lesson, exercise: 0 }),
+            (Err(_), Some(lesson)) => self.present(vm, page, Position { lesson, exercise: 0 })?,
             (Err(error), None) if error.kind == Kind::FileName => {
                 return Err(error.with_hint("]learn help lists what can follow ]learn."));
             }
@@ -169,14 +177,14 @@ impl Learner {
         Ok(())
     }
 
-    /// Whether the open exercise's name stands for something new that the learner made.
-    fn has_new_answer(&mut self, vm: &Vm) -> bool {
-        let Some(attempt) = &mut self.attempt else { return false };
-        let now = vm.space().get(Symbol::new(&self.course[attempt.place].name));
-        let before = std::mem::replace(&mut attempt.seen, now.clone());
-        let is_given =
-            matches!(&now, Binding::Operation(function) if answer::is_built_in(function));
-        now.is_set() && !now.is_identical(&before) && !is_given
+    /// Whether the learner has changed the open exercise's function, or another of its starter's.
+    fn has_new_answer(&mut self, vm: &mut Vm) -> bool {
+        let mut is_new = false;
+        // Every name is looked at, so that no change is taken for a new one later.
+        for watched in self.attempt.iter_mut().flat_map(|attempt| &mut attempt.watched) {
+            is_new |= watched.has_changed(vm);
+        }
+        is_new
     }
 
     fn look(&mut self, vm: &mut Vm, page: &mut Page, line: &str) -> Result<()> {

@@ -6,6 +6,7 @@ use crate::base::error::{Error, Kind, Result};
 use crate::session::Session;
 use crate::syntax::{Action, Definition, command_words};
 use crate::tools::debug;
+use crate::tools::learn::Learner;
 use crate::vm::{Reach, Resume, Stopped, Vm};
 
 /// How many errors are followed by a word on the debugger.
@@ -106,7 +107,10 @@ pub fn resume(session: &mut Session, argument: &str, how: Resume) -> Result<()> 
         return Err(Error::syntax("this command takes nothing after it")
             .with_hint("To go on from line 3, type →3. To step through a new call, use ]trace."));
     }
-    if !session.vm.is_paused() && !session.vm.has_kept_call() && session.learner.is_some() {
+    if !session.vm.is_paused()
+        && !session.vm.has_kept_call()
+        && session.learner.as_ref().is_some_and(Learner::has_open_exercise)
+    {
         return Err(no_call(&session.vm).with_hint("For the course, type ]learn next."));
     }
     pause(&mut session.vm)?;

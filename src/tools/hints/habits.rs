@@ -93,10 +93,18 @@ pub fn false_jot(Mistake { line, keyboard, .. }: &Mistake) -> Option<String> {
 }
 
 /// `help` or `load p2`.
-pub fn bare_command(Mistake { line, is_top_level, space, .. }: &Mistake) -> Option<String> {
+pub fn bare_command(
+    Mistake { line, is_top_level, is_paused, space, .. }: &Mistake,
+) -> Option<String> {
     let word = line.word(0);
     let is_free = line.lexeme(0) == Lexeme::Name && !line.binding(0).is_set();
     let command = command_called(word).filter(|_| is_free && *is_top_level)?;
+    // These are everyday names, and more likely to be meant as a variable or a function.
+    let is_step =
+        ["]up", "]down", "]step", "]next", "]out", "]continue", "]break"].contains(&command);
+    if matches!(command, "]print" | "]log") || is_step && !is_paused {
+        return None;
+    }
     let argument = match line.quote(1..line.places().end) {
         "" | "()" => "",
         _ if line.lexeme(1) == Lexeme::Assign && line.places().end > 2 => return None,

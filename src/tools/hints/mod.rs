@@ -49,6 +49,7 @@ struct Mistake<'a> {
     caret: isize,
     /// Whether the line is in no function and no `⍎`, so that it might have been a command.
     is_top_level: bool,
+    is_paused: bool,
     /// The namespace that it ran in.
     space: &'a Space,
     /// The calls that `)si` shows, which may be those of an earlier error.
@@ -110,7 +111,16 @@ fn recognise(vm: &Vm, keyboard: Keyboard, error: &Error, site: &Site) -> Option<
     }
     let is_top_level = error.calls.len() <= 1 && !matches!(site.source.origin, Origin::Execute);
     let caret = line.place_of(at);
-    let mistake = Mistake { error, line, caret, is_top_level, space: &space, failed, keyboard };
+    let mistake = Mistake {
+        error,
+        line,
+        caret,
+        is_top_level,
+        is_paused: vm.is_paused(),
+        space: &space,
+        failed,
+        keyboard,
+    };
     RULES.iter().find_map(|rule| rule(&mistake))
 }
 
@@ -131,7 +141,8 @@ fn with_key(glyph: char, keyboard: Keyboard) -> String {
 pub fn for_command(name: &str) -> String {
     let word = name.trim_start_matches([')', ']']);
     let words = nearest(word, commands::names().map(|known| &known[1..]));
-    let mut near: Vec<&str> = commands::names().filter(|known| words.contains(&&known[1..])).collect();
+    let mut near: Vec<&str> =
+        commands::names().filter(|known| words.contains(&&known[1..])).collect();
     let has_same_bracket = |known: &&str| name.starts_with(&known[..1]);
     if near.iter().any(has_same_bracket) {
         near.retain(has_same_bracket);

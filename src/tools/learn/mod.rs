@@ -64,6 +64,10 @@ impl Learner {
         Ok(Learner { course, attempt: None, progress, has_warned: false, keyboard })
     }
 
+    pub fn has_open_exercise(&self) -> bool {
+        self.attempt.is_some()
+    }
+
     /// Carries out `]learn`, given the rest of its line.
     pub fn command(&mut self, vm: &mut Vm, keyboard: Keyboard, argument: &str) -> Result<()> {
         let mut page = Page::new(vm.host.width());

@@ -67,6 +67,19 @@ pub trait Host {
         None
     }
 
+    /// Opens an editor that stays beside the prompt, at a line counted from 0, and tells whether it
+    /// has one. `)ed` then does not wait, and the text comes back through
+    /// [`Session::fix`](crate::Session::fix).
+    fn open_editor(&mut self, _name: &str, _text: &str, _line: usize) -> bool {
+        false
+    }
+
+    /// Unsaved work is about to be given up. A host that can keep a copy of it does so, and says
+    /// true. The user is then not asked.
+    fn keep_unsaved_work(&mut self) -> bool {
+        false
+    }
+
     /// The contents of a file.
     fn read_file(&mut self, _path: &str) -> io::Result<Vec<u8>> {
         Err(no_files())

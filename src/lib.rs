@@ -58,11 +58,15 @@ pub use base::limits::{Interrupt, free_memory};
 #[doc(hidden)]
 pub use front::cli::main as command_line;
 pub use host::Host;
-pub use session::{Awaiting, Error, Session, Status, text_of};
+pub use session::{
+    Awaiting, Editable, Error, Member, Paused, PausedCall, Refusal, Session, Snapshot, Status,
+    text_of,
+};
 pub use tools::complete::{Choice, Vocabulary};
-pub use tools::help::{help_on, topic_at};
+pub use tools::help::{Tip, help_on, tips, topic_at};
 pub use tools::highlight::{Highlight, highlight};
 pub use tools::keyboard::{Glyph, Keyboard};
+pub use tools::learn::{LessonOutline, Outline};
 pub use view::{
     Callers, Excerpt, Message, Page, Report, STYLE_SHEET, Shown, Terminal, Unshown, Value, View,
     Working,

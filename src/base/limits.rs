@@ -2,6 +2,8 @@
 //!
 //! Arrays belong to one thread and outlive any call, so the budget is kept per thread.
 
+#[cfg(target_family = "wasm")]
+mod turns;
 mod working;
 
 use std::cell::{Cell, RefCell};
@@ -113,6 +115,8 @@ fn size(bytes: usize) -> String {
 /// Counts `bytes` as in use until they are released.
 #[inline]
 pub fn charge(bytes: usize) {
+    #[cfg(target_family = "wasm")]
+    turns::count(bytes >> 10);
     USED.set(USED.get().wrapping_add(bytes));
 }
 
@@ -208,11 +212,15 @@ impl Interrupt {
     /// Whether an interrupt or a time-out is in force.
     #[inline]
     pub fn is_raised(&self) -> bool {
+        #[cfg(target_family = "wasm")]
+        turns::give_if_due();
         self.0.load(Ordering::Relaxed) != 0
     }
 
     #[inline]
     pub(crate) fn poll(&self) -> Result<()> {
+        #[cfg(target_family = "wasm")]
+        turns::give_if_due();
         match self.0.load(Ordering::Relaxed) {
             0 => Ok(()),
             INTERRUPTED => Err(Error::new(Kind::Interrupt, "")),
@@ -223,6 +231,8 @@ impl Interrupt {
 
 /// Fails if the user has asked to stop, or memory is over budget. Long loops call it.
 pub fn poll() -> Result<()> {
+    #[cfg(target_family = "wasm")]
+    turns::count(32);
     check_budget()?;
     WATCHED.with_borrow(Interrupt::poll)
 }
@@ -248,6 +258,8 @@ pub fn in_chunks(
         if start > 0 {
             poll()?;
         }
+        #[cfg(target_family = "wasm")]
+        turns::count(step.min(count).saturating_mul(size) >> 10);
         work(start..count.min(start + step))?;
         start += step;
     }

@@ -192,22 +192,30 @@ impl Session {
             self.noted.remark_on(&mut self.vm, self.keyboard, kind, &text);
         }
         let status = self.conclude(outcome.map_err(|error| self.typed.dinput.blame(error)));
-        if let Err(error) = self.follow_up(has_call_failed) {
-            return self.conclude(Err(error));
-        }
         if (kind, status) == (ChunkKind::Function, Status::Failed) && self.vm.host.is_interactive()
         {
             self.keep_definition(&text);
         }
         if !matches!(status, Status::Off(_))
-            && let Some(learner) = &mut self.learner
+            && let Err(error) = self.take_stock(&text, has_call_failed)
         {
-            self.vm.interrupt.clear();
-            if let Err(error) = learner.notice(&mut self.vm, self.keyboard, &text) {
-                return self.conclude(Err(error));
-            }
+            return self.conclude(Err(error));
         }
         status
+    }
+
+    /// Lets the debugger and the course see what a typed line or an edit has changed.
+    pub(super) fn take_stock(&mut self, line: &str, has_call_failed: bool) -> Result<()> {
+        // A Ctrl-C that has stopped the line must not stop this too, but a script is to hear of it.
+        let was_interrupted = self.vm.interrupt.is_raised();
+        self.vm.interrupt.clear();
+        self.follow_up(has_call_failed)?;
+        match &mut self.learner {
+            Some(learner) => learner.notice(&mut self.vm, self.keyboard, line)?,
+            None if was_interrupted => self.vm.interrupt.raise(),
+            None => {}
+        }
+        Ok(())
     }
 
     /// An unpaired bracket costs only its own line: the lines that it swallowed are run after all.

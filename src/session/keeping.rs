@@ -158,7 +158,7 @@ impl Session {
         self.store.files.remove(plain_path(path));
     }
 
-    fn own_fingerprint(&mut self) -> Option<u64> {
+    pub(super) fn own_fingerprint(&mut self) -> Option<u64> {
         Session::with_own_work(&mut self.vm, |vm| fingerprint(&vm.workspace)).0.ok()
     }
 
@@ -180,7 +180,7 @@ impl Session {
 
     /// Offers to save unsaved work, and tells whether the workspace may now be given up.
     pub fn may_discard(&mut self) -> bool {
-        if !self.must_ask() {
+        if !self.must_ask() || self.vm.host.keep_unsaved_work() {
             return true;
         }
         let place = match self.vm.workspace.name.is_empty() {

@@ -9,15 +9,21 @@
 
 mod commands;
 mod definition;
+mod editing;
 mod error;
 mod input;
 mod keeping;
+mod overview;
 mod prompt;
+mod snapshot;
 mod welcome;
 mod workspace;
 
+pub use editing::{Editable, Refusal};
 pub use error::{Error, text_of};
+pub use overview::{Member, Paused, PausedCall};
 pub use prompt::Awaiting;
+pub use snapshot::Snapshot;
 
 use crate::base::error::{self as apl, Kind};
 use crate::base::limits::{self, Interrupt};

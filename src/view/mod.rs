@@ -62,13 +62,15 @@ pub struct Shown {
     pub(crate) style: Style,
     /// The terminal to cut it down for, if it is huge.
     pub(crate) screen: Option<Terminal>,
+    /// `⎕IO`, which a grid numbers its axes from.
+    pub(crate) origin: usize,
     /// The start of its text, once that has been drawn.
     copy: RefCell<String>,
 }
 
 impl Shown {
     pub(crate) fn new(value: array::Value, style: Style, screen: Option<Terminal>) -> Shown {
-        Shown { value, style, screen, copy: RefCell::default() }
+        Shown { value, style, screen, origin: 1, copy: RefCell::default() }
     }
 
     /// The array itself.

@@ -8,6 +8,18 @@ use crate::array::Value;
 pub struct Page {
     pub(crate) blocks: Vec<Block>,
     pub(crate) columns: usize,
+    pub(crate) is_lesson: bool,
+}
+
+impl Page {
+    pub(crate) fn new(blocks: Vec<Block>, columns: usize) -> Page {
+        Page { blocks, columns, is_lesson: false }
+    }
+
+    /// Whether `]learn` has shown it, rather than `]help` or the check of a new answer.
+    pub fn is_lesson(&self) -> bool {
+        self.is_lesson
+    }
 }
 
 #[derive(Clone)]

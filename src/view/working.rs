@@ -24,6 +24,16 @@ impl Working {
     pub fn is_result(&self) -> bool {
         matches!(&self.piece, Piece::Array { label, .. } if label.ends_with('→'))
     }
+
+    /// Whether it lights a part of the line, as a step does when it starts or is come back to.
+    pub fn is_step(&self) -> bool {
+        matches!(self.piece, Piece::Step { .. } | Piece::Back { .. })
+    }
+
+    /// Whether it belongs with the step that comes after it, as a function's line does.
+    pub fn leads_in(&self) -> bool {
+        matches!(self.piece, Piece::Gap | Piece::Statement { .. } | Piece::Comment(_))
+    }
 }
 
 #[derive(Clone)]
@@ -32,6 +42,11 @@ pub enum Piece {
     Gap,
     /// A step starts: its number, and the part of the line that it is about.
     Step {
+        number: String,
+        code: Marked,
+    },
+    /// The steps inside a step are over, and its result is next. In text, the margin shows that.
+    Back {
         number: String,
         code: Marked,
     },

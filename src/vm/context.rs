@@ -12,7 +12,7 @@ use crate::display::{self, Style};
 use crate::host::Host;
 use crate::runtime::{Binding, Caller, Context, Operation, Space, Workspace};
 use crate::view::page::Block;
-use crate::view::{Message, Page, Shown, View};
+use crate::view::{Message, Page, Shown, Terminal, View};
 
 impl Vm {
     /// How output looks now.
@@ -24,7 +24,13 @@ impl Vm {
     /// Shows a statement's value. At a terminal, a huge one is cut down to fit.
     pub fn show_result(&mut self, value: &Value) -> Result<()> {
         let screen = if self.captures.is_empty() { self.host.terminal() } else { None };
-        self.show_view(&View::Array(Shown::new(value.clone(), self.style(), screen)))
+        self.show_view(&View::Array(self.shown(value, screen)))
+    }
+
+    fn shown(&self, value: &Value, screen: Option<Terminal>) -> Shown {
+        let mut shown = Shown::new(value.clone(), self.style(), screen);
+        shown.origin = self.space.settings.io() as usize;
+        shown
     }
 
     /// Shows something that is not a message. It goes to the host, unless it is being captured.
@@ -75,7 +81,7 @@ impl Vm {
     /// Shows blocks whose prose is wrapped only if the host has a width.
     pub fn show_blocks(&mut self, blocks: Vec<Block>) -> Result<()> {
         let columns = self.host.width().unwrap_or(u16::MAX.into());
-        self.show_view(&View::Page(Page { blocks, columns }))
+        self.show_view(&View::Page(Page::new(blocks, columns)))
     }
 
     pub fn write_lines(&mut self, lines: &[String]) -> Result<()> {
@@ -168,7 +174,7 @@ impl Context for Vm {
     }
 
     fn show(&mut self, value: &Value) -> Result<()> {
-        self.show_view(&View::Array(Shown::new(value.clone(), self.style(), None)))
+        self.show_view(&View::Array(self.shown(value, None)))
     }
 
     fn read_line(&mut self, prompt: &str) -> Option<String> {

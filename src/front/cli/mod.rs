@@ -13,6 +13,7 @@ mod replace;
 mod signals;
 mod terminal;
 mod watchdog;
+mod web;
 
 use std::cell::RefCell;
 use std::io::{self, ErrorKind};
@@ -25,7 +26,7 @@ use options::Options;
 use pipe::Pipe;
 use terminal::Console;
 
-use aplomb::{Awaiting, Session, Status};
+use aplomb::{Awaiting, Error, Session, Status};
 
 const BAD_CALL: u8 = 2;
 
@@ -43,24 +44,21 @@ mod event {
 pub fn main() -> ExitCode {
     let options = Options::parse();
     guard::reword_panics();
+    if options.web {
+        return web::run(&options).into();
+    }
     let input = match terminal::is_present() {
         true => Input::Typed(Rc::new(RefCell::new(Console::new()))),
         false => Input::Piped(Rc::new(RefCell::new(Pipe::new()))),
     };
     let mut session = Session::new(Native::new(&options, input.clone()));
-    session.set_arguments(options.arguments.clone());
-    let is_on = |variable| std::env::var_os(variable).is_none_or(|setting| setting != "0");
-    session.set_vector_code(is_on("APLOMB_VECTOR"));
-    session.set_shortcuts(is_on("APLOMB_QUICK"));
+    set_up(&mut session, &options);
     if let Input::Typed(console) = &input {
         session.recall_keyboard();
         console.borrow_mut().set_keyboard(session.keyboard());
         console.borrow_mut().interrupt = session.interrupt();
     }
     signals::catch_interrupts(&session.interrupt());
-    if let Some(limit) = options.time {
-        watchdog::start(limit, session.interrupt());
-    }
     let mut code = match guard::run(&mut session, |session| run(session, &options, &input)) {
         Status::Off(code) => code,
         _ => session.has_failed().into(),
@@ -85,13 +83,31 @@ pub fn main() -> ExitCode {
     code.into()
 }
 
+fn set_up(session: &mut Session, options: &Options) {
+    session.set_arguments(options.arguments.clone());
+    let is_on = |variable| std::env::var_os(variable).is_none_or(|setting| setting != "0");
+    session.set_vector_code(is_on("APLOMB_VECTOR"));
+    session.set_shortcuts(is_on("APLOMB_QUICK"));
+    if let Some(limit) = options.time {
+        watchdog::start(limit, session.interrupt());
+    }
+}
+
 fn run(session: &mut Session, options: &Options, input: &Input) -> Status {
     let script = match options.script.as_deref().map(|path| read_script(session, path)) {
         Some(Err(status)) => return status,
         Some(Ok(script)) => Some(script),
         None => None,
     };
-    match load_first_workspace(session, options) {
+    let loaded = match load_first_workspace(session, options) {
+        Ok(()) => Status::Done,
+        Err(error) if is_missing(&error) => {
+            session.report(error);
+            Status::Off(BAD_CALL)
+        }
+        Err(error) => session.report(error),
+    };
+    match loaded {
         Status::Done => {}
         // Status 0 would say that the work had been done, and a marker would believe it.
         Status::Off(0) if options.has_program() => {
@@ -126,7 +142,7 @@ fn read_script(session: &mut Session, path: &Path) -> Result<(String, String), S
     Ok((name, text))
 }
 
-fn load_first_workspace(session: &mut Session, options: &Options) -> Status {
+fn load_first_workspace(session: &mut Session, options: &Options) -> Result<(), Error> {
     // The built-in workspace loads however small the limit is.
     let mut loaded = if options.wants_p2() { session.load_built_in("p2") } else { Ok(()) };
     if let Some(bytes) = options.memory {
@@ -135,12 +151,12 @@ fn load_first_workspace(session: &mut Session, options: &Options) -> Status {
     if let Some(name) = &options.load {
         loaded = session.load(name);
     }
-    let Err(error) = loaded else { return Status::Done };
-    // An error that has no place in a workspace's text is the caller's.
-    let is_missing = matches!(error.number(), event::FILE_NAME | event::FILE_ACCESS)
-        && error.report().line.is_none();
-    let status = session.report(error);
-    if is_missing { Status::Off(BAD_CALL) } else { status }
+    loaded
+}
+
+/// An error that has no place in a workspace's text is the caller's.
+fn is_missing(error: &Error) -> bool {
+    matches!(error.number(), event::FILE_NAME | event::FILE_ACCESS) && error.report().line.is_none()
 }
 
 fn run_piped(session: &mut Session, input: &RefCell<Pipe>) -> Status {

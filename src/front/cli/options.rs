@@ -16,6 +16,9 @@ pub struct Options {
     pub memory: Option<usize>,
     pub time: Option<Duration>,
     pub sandbox: bool,
+    pub web: bool,
+    pub port: Option<u16>,
+    pub opens_browser: bool,
 }
 
 impl Options {
@@ -32,6 +35,9 @@ impl Options {
             memory: matches.remove_one("max-memory"),
             time: matches.remove_one("time-limit"),
             sandbox: matches.get_flag("sandbox"),
+            web: matches.get_flag("web"),
+            port: matches.remove_one("port"),
+            opens_browser: !matches.get_flag("no-open"),
         }
     }
 
@@ -90,6 +96,19 @@ fn command() -> Command {
             flag("sandbox")
                 .help("Deny APL code and commands all access to files and editors")
                 .action(ArgAction::SetTrue),
+            flag("web")
+                .help("Open the session in a browser")
+                .action(ArgAction::SetTrue)
+                .conflicts_with_all(["script", "eval"]),
+            flag("port")
+                .value_name("N")
+                .help("With --web, listen on this port of 127.0.0.1; 0 is any that is free")
+                .value_parser(value_parser!(u16))
+                .requires("web"),
+            flag("no-open")
+                .help("With --web, only print the address")
+                .action(ArgAction::SetTrue)
+                .requires("web"),
         ])
 }
 

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::io;
-use std::rc::Rc;
 
 use crate::array::Referent;
 use crate::base::error::{Error, Kind, Result};
 use crate::base::source::{Origin, Source, Symbol};
 use crate::display;
 use crate::runtime::Path;
-use crate::runtime::{Binding, Context, Namespace, Operation, Space};
+use crate::runtime::{Binding, Namespace, Operation, Space};
 use crate::session::Session;
 use crate::session::input::kept_for_editor;
 use crate::store::save::comment_after;
@@ -59,12 +58,7 @@ pub fn edit(session: &mut Session, argument: &str, mut is_outside: bool) -> Resu
         None => (false, argument),
     };
     let (space, name, line) = subject(session, argument)?;
-    let path = format!("{}.{name}", space.display_form());
-    let argument = if Rc::ptr_eq(&space, session.vm.space()) {
-        name.as_str()
-    } else {
-        path.trim_start_matches("#.")
-    };
+    let argument = &debug::path_to(&session.vm, &space, name);
     let original = text_of(&space, name)?;
     let mut draft = Draft { space, name, text: original.clone() };
     let (mut fault, mut rounds) = (None, 0);
@@ -72,6 +66,9 @@ pub fn edit(session: &mut Session, argument: &str, mut is_outside: bool) -> Resu
     if let Some(left) = session.drafts.texts.remove(&draft.full_name()).filter(|_| !discards) {
         let note = format!("This is the text that you left. )ed -discard {argument} starts again.");
         (draft.text, fault) = (left, Some((0, note)));
+    }
+    if session.vm.host.open_editor(argument, &draft.text, line.unwrap_or(0)) {
+        return Ok(());
     }
     loop {
         let edited = match open(session, &draft, fault.as_ref(), line, &mut is_outside) {
@@ -98,9 +95,7 @@ pub fn edit(session: &mut Session, argument: &str, mut is_outside: bool) -> Resu
         draft.text = edited;
         match session.vm.interrupt.poll().and_then(|()| fix(session, &draft)) {
             Ok(fixed) => {
-                session.vm.say(&format!("{fixed} fixed"));
-                let Session { noted, vm, keyboard, .. } = session;
-                noted.remark_on_edit(vm, *keyboard, &draft.space, &draft.text);
+                confirm(session, &draft, fixed);
                 return Ok(());
             }
             Err(error) if is_stuck || !error.kind.can_be_trapped() => {
@@ -113,6 +108,12 @@ pub fn edit(session: &mut Session, argument: &str, mut is_outside: bool) -> Resu
     }
     session.vm.say(&format!("{name} is unchanged"));
     Ok(())
+}
+
+pub fn confirm(session: &mut Session, draft: &Draft, fixed: Symbol) {
+    let Session { noted, vm, keyboard, .. } = session;
+    vm.say(&format!("{fixed} fixed"));
+    noted.remark_on_edit(vm, *keyboard, &draft.space, &draft.text);
 }
 
 /// The name that is to be edited, and the line to start at: `SCORE`, `SCORE[7]`, or with no
@@ -163,7 +164,7 @@ fn cannot_edit(name: Symbol, why: &io::Error) -> Error {
         .with_hint(format!("A function can also be typed in: ∇ R←{name} N, its lines, and then ∇."))
 }
 
-fn fault_in(session: &mut Session, draft: &Draft, error: &Error, is_outside: bool) -> Fault {
+pub fn fault_in(session: &mut Session, draft: &Draft, error: &Error, is_outside: bool) -> Fault {
     let site = error.site.as_ref().filter(|_| error.calls.is_empty());
     let line = site.map_or(0, |site| site.source.line_of(site.span.start));
     let report = format!("{}[{line}]: {}", draft.name, session.public_error(error));
@@ -197,7 +198,7 @@ pub fn text_of(space: &Space, name: Symbol) -> Result<String> {
 }
 
 /// Makes the definition that a draft spells, and gives its name, which may be a new one.
-fn fix(session: &mut Session, draft: &Draft) -> Result<Symbol> {
+pub fn fix(session: &mut Session, draft: &Draft) -> Result<Symbol> {
     let Draft { space, name, text } = draft;
     let text = text.trim_start_matches('\n');
     let chunks = split_script(text.lines());

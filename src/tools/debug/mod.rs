@@ -7,12 +7,13 @@ use std::rc::Rc;
 
 use super::explain::{self, sheet::Sheet};
 use super::report;
+use crate::array::Referent;
 use crate::base::error::{Error, Pending, Result, excerpt};
 use crate::base::source::{Origin, Source, Symbol};
-use crate::runtime::{Binding, Namespace, Space};
+use crate::runtime::{Binding, Context, Namespace, Space};
 use crate::syntax::{Action, Definition, Statement, SyntaxTree, Token};
 use crate::view::working::{Inside, Margin, Piece};
-use crate::vm::{InView, Sighting, Vm};
+use crate::vm::{FailedCall, InView, Sighting, Vm};
 
 /// `SCORE[7]`, or for a dfn that has no name, `dfn[0]`.
 pub fn label(call: &Pending) -> String {
@@ -101,7 +102,23 @@ pub fn rehearse(vm: &mut Vm, text: &str, error: Option<Error>) -> Result<()> {
 /// The function to edit in order to mend the call in view, or else the failed one, and its line.
 pub fn line_to_edit(vm: &mut Vm) -> Option<(Space, Symbol, usize)> {
     let is_in_view = vm.is_paused() && !vm.has_kept_call();
-    let calls = if is_in_view { vm.calls_in_view() } else { vm.failed() }.list;
+    line_among(&if is_in_view { vm.calls_in_view() } else { vm.failed() }.list)
+}
+
+/// A name as it is written from the current namespace.
+pub fn path_to(vm: &Vm, space: &Space, name: Symbol) -> String {
+    if Rc::ptr_eq(space, vm.space()) {
+        return name.to_string();
+    }
+    let path = format!("{}.{name}", space.display_form());
+    match path.strip_prefix("#.") {
+        Some(rest) if vm.space().parent.is_none() => rest.into(),
+        _ => path,
+    }
+}
+
+/// The function that has the line of the innermost of these calls.
+pub fn line_among(calls: &[FailedCall]) -> Option<(Space, Symbol, usize)> {
     let innermost = &calls.iter().find(|it| it.is_function())?.call.site;
     // A dfn that is local to another function is edited as part of that.
     calls.iter().find_map(|failed| {

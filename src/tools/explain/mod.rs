@@ -92,6 +92,7 @@ struct Level {
     depth: usize,
     /// Its step's number, with a dot after each part.
     number: String,
+    code: Option<Marked>,
     /// The margin of its picture and its result.
     margin: Margin,
     /// The call, if it is shown.
@@ -226,9 +227,15 @@ impl Explainer {
         if !std::mem::take(&mut self.is_first) {
             self.sheet.show(vm, Piece::Gap)?;
         }
-        self.sheet.show(vm, Piece::Step { number: number.clone(), code })?;
+        self.sheet.show(vm, Piece::Step { number: number.clone(), code: code.clone() })?;
         self.sheet.margin = self.sheet.margin.and(Inside::Indent(number.len() + 1));
-        Ok(Level { depth, number, margin: self.sheet.margin.clone(), ..Level::default() })
+        Ok(Level {
+            depth,
+            number,
+            code: Some(code),
+            margin: self.sheet.margin.clone(),
+            ..Level::default()
+        })
     }
 
     /// Starts a step for a phrase in the source, unless a loop has come round to it too often.
@@ -432,15 +439,15 @@ impl Explainer {
                 .sheet
                 .remark(vm, &format!("{call} → {}", inline(result, vm.style(), room)));
         }
+        let has_inside = level.steps + level.calls + level.visits.len() > 0;
+        if let Some(code) = level.code.filter(|_| has_inside) {
+            self.sheet.show(vm, Piece::Back { number: level.number, code })?;
+        }
         let settings = &vm.space().settings;
         if let Some(drawing) = level.call.and_then(|call| drawing::of(call, result, settings)) {
             self.sheet.show(vm, Piece::Drawing(drawing))?;
         }
-        self.result(
-            vm,
-            if level.steps + level.calls + level.visits.len() > 0 { "└→" } else { "→" },
-            result,
-        )
+        self.result(vm, if has_inside { "└→" } else { "→" }, result)
     }
 
     /// Ends the calls that an error has cut short.

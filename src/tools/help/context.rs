@@ -2,7 +2,7 @@
 
 use super::{WIDTH, absence, called, layout, reference};
 use crate::syntax::{Lexeme, Mark, SyntaxTree};
-use crate::tools::keyboard::Keyboard;
+use crate::tools::keyboard::{Glyph, Keyboard};
 use crate::view::page::Block;
 use crate::view::{Page, View};
 
@@ -14,7 +14,47 @@ pub fn help_on(topic: &str, keyboard: Keyboard, columns: usize) -> Option<View> 
         Some(topic) => layout::page(topic, keyboard),
         None => vec![Block::text(absence(topic)?)],
     };
-    Some(View::Page(Page { blocks, columns: columns.min(WIDTH - 1) }))
+    Some(View::Page(Page::new(blocks, columns.min(WIDTH - 1))))
+}
+
+/// A glyph, with the gist of its help.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tip {
+    /// The glyph, its name and its key.
+    pub glyph: Glyph,
+    /// The first sentence about each way to use it.
+    pub meanings: Vec<String>,
+    /// The first few lines of its example.
+    pub example: String,
+}
+
+/// A tip for each glyph, for a language bar.
+pub fn tips(keyboard: Keyboard) -> Vec<Tip> {
+    const LINES: usize = 7;
+    let topics = reference::topics();
+    let tip = |glyph: Glyph| {
+        let topic = called(&topics, &glyph.glyph.to_string()).first().copied();
+        let prose = topic.map(|topic| topic.prose()).unwrap_or_default();
+        let uses =
+            prose.lines().filter(|line| line.split(' ').take(3).any(|it| it.contains(glyph.glyph)));
+        let meanings = uses
+            .take(2)
+            .map(|line| line.split_inclusive(". ").next().unwrap_or(line).trim().into());
+        let mut lines = topic
+            .into_iter()
+            .flat_map(|topic| &topic.body)
+            .find_map(|block| match block {
+                Block::Code { lines, .. } => Some(&lines[..]),
+                _ => None,
+            })
+            .unwrap_or_default();
+        // It is cut where a new input starts, so that no result is shown in part.
+        let starts = |&at: &usize| lines.get(at).is_none_or(|line| line.starts_with("      "));
+        lines = &lines[..(2..=LINES).rfind(starts).unwrap_or(LINES).min(lines.len())];
+        Tip { glyph, meanings: meanings.collect(), example: lines.join("\n") }
+    };
+    keyboard.glyphs().into_iter().map(tip).collect()
 }
 
 /// The glyph, `⎕` name, keyword or command at a byte of some text, or else the last one before it

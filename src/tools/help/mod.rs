@@ -8,7 +8,7 @@ mod phrase_layout;
 pub mod phrases;
 mod reference;
 
-pub use context::{help_on, topic_at};
+pub use context::{Tip, help_on, tips, topic_at};
 use phrases::Found;
 use reference::Topic;
 
@@ -40,12 +40,16 @@ const SHOWN: usize = 2;
 const WIDTH: usize = 80;
 
 pub fn show(vm: &mut Vm, keyboard: Keyboard, asked: &str) -> Result<()> {
+    vm.show_view(&page(vm, keyboard, asked)?)
+}
+
+pub fn page(vm: &Vm, keyboard: Keyboard, asked: &str) -> Result<View> {
     let asked = keyboard.translate(asked);
     let unquoted = |quote| asked.strip_prefix(quote)?.strip_suffix(quote);
     let asked = unquoted('\'').or_else(|| unquoted('"')).unwrap_or(&asked).trim();
     let columns = vm.style().width.unwrap_or(WIDTH).min(WIDTH).saturating_sub(1);
     let blocks = answer(vm, keyboard, asked, columns)?;
-    vm.show_view(&View::Page(Page { blocks, columns }))
+    Ok(View::Page(Page::new(blocks, columns)))
 }
 
 fn answer(vm: &Vm, keyboard: Keyboard, asked: &str, columns: usize) -> Result<Vec<Block>> {

@@ -51,7 +51,7 @@ impl Keyboard {
             Block::text(entries.collect::<Vec<_>>().join(" "))
         };
         let how = format!("Type {} and then a key for the glyph beside it.", self.prefix);
-        View::Page(Page { blocks: vec![Block::text(how), keys], columns })
+        View::Page(Page::new(vec![Block::text(how), keys], columns))
     }
 
     fn caps(self, indent: usize, keys: &str) -> String {

@@ -11,6 +11,7 @@ mod guide;
 mod lesson;
 mod needs;
 mod origin;
+mod outline;
 mod page;
 mod pieces;
 mod progress;
@@ -29,6 +30,7 @@ use bench::{Bench, function_in};
 use check::Judge;
 use course::{Course, Position};
 use lesson::is_lettered;
+pub use outline::{LessonOutline, Outline};
 use page::Page;
 use progress::Progress;
 use starter::Watched;
@@ -74,7 +76,7 @@ impl Learner {
         self.keyboard = keyboard;
         self.progress.refresh(&mut *vm.host);
         self.obey(vm, &mut page, argument)?;
-        vm.show_view(&page.into_view())
+        vm.show_view(&page.into_view(true))
     }
 
     /// Looks for a new answer, after the learner has typed `line`.
@@ -82,7 +84,7 @@ impl Learner {
         let mut page = Page::new(vm.host.width());
         self.keyboard = keyboard;
         self.look(vm, &mut page, line.trim())?;
-        if page.blocks.is_empty() { Ok(()) } else { vm.show_view(&page.into_view()) }
+        if page.blocks.is_empty() { Ok(()) } else { vm.show_view(&page.into_view(false)) }
     }
 
     fn obey(&mut self, vm: &mut Vm, page: &mut Page, argument: &str) -> Result<()> {

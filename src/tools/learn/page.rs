@@ -17,8 +17,8 @@ impl Page {
         Page { blocks: Vec::new(), width }
     }
 
-    pub fn into_view(self) -> View {
-        View::Page(view::Page { blocks: self.blocks, columns: self.width })
+    pub fn into_view(self, is_lesson: bool) -> View {
+        View::Page(view::Page { blocks: self.blocks, columns: self.width, is_lesson })
     }
 
     /// How many lines of a terminal it takes.

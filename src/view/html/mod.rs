@@ -1,5 +1,6 @@
 //! Draws views as HTML, which has no script and needs only [`STYLE_SHEET`].
 
+mod grid;
 mod markup;
 mod page;
 mod working;
@@ -24,6 +25,14 @@ impl View {
             View::Page(page) => page::blocks(&page.blocks).within("div.page"),
         };
         html.within("div.aplomb").into_string()
+    }
+}
+
+impl Shown {
+    /// The array as one HTML element: a table with numbered axes, and boxes for its nested items.
+    pub fn to_grid(&self) -> String {
+        let table = grid::Grid::new(self.style, self.origin).draw(&self.value, &|_| None);
+        table.within("div.scrolls").within("div.aplomb").into_string()
     }
 }
 

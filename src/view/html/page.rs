@@ -16,11 +16,14 @@ fn draw(block: &Block) -> Html {
         Block::Heading { level: 1, words } | Block::Title(words) => prose(words).within("h2"),
         Block::Heading { words, .. } => prose(words).within("h3"),
         Block::Paragraph(words) => prose(words).within("p"),
+        Block::Code { language, lines } if language == "apl" || language == "example" => {
+            transcript(lines)
+        }
         Block::Code { lines, .. } => code(lines),
         Block::Beside([python, apl]) => {
             let side =
-                |title: &str, lines| (text(title).within("p.faint") + code(lines)).within("div");
-            (side("Python", python) + side("APL", apl)).within("div.beside")
+                |title: &str, code: Html| (text(title).within("p.faint") + code).within("div");
+            (side("Python", code(python)) + side("APL", transcript(apl))).within("div.beside")
         }
         Block::List { first, items } => {
             let items: Html = items.iter().map(|item| blocks(item).within("li")).collect();
@@ -54,6 +57,34 @@ fn draw(block: &Block) -> Html {
         )),
         Block::Report(report) => super::report(report),
     }
+}
+
+/// Lines of a session. Each run of lines that are typed is marked, so that a page can run it.
+fn transcript(lines: &[String]) -> Html {
+    let is_typed = |at: usize| {
+        let line = &lines[at];
+        let is_paused = line.split_once("]> ").is_some_and(|(place, _)| !place.contains(' '));
+        // A report repeats its line over a caret, and output is seldom set in just as far.
+        let is_marked = |at: usize| lines.get(at).is_some_and(|line| line.trim() == "∧");
+        let is_set_in = line.strip_prefix("      ").is_some_and(|rest| !rest.starts_with(' '));
+        is_paused || is_set_in && !is_marked(at) && !is_marked(at + 1)
+    };
+    let (mut html, mut start) = (Html::default(), 0);
+    while start < lines.len() {
+        // The lines of a definition may be set in further.
+        let goes_on = |at: usize| {
+            is_typed(at)
+                || lines[at].starts_with("       ")
+                    && lines.get(at + 1).is_some_and(|next| next.starts_with("      "))
+        };
+        let typed =
+            is_typed(start).then(|| (start..lines.len()).take_while(|&at| goes_on(at)).count());
+        let end = start + typed.unwrap_or(1);
+        let part = text(&(lines[start..end].join("\n") + "\n"));
+        html = html + if typed.is_some() { part.within("span.typed") } else { part };
+        start = end;
+    }
+    html.within("pre")
 }
 
 fn prose(prose: &[Inline]) -> Html {

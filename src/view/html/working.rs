@@ -1,25 +1,28 @@
 //! A piece of an explanation or a trace as HTML.
 
+use super::grid::{Grid, Marker};
 use super::markup::{Html, text};
-use crate::prim::Picture;
-use crate::view::inline::{inline, shape_note};
+use crate::view::inline::shape_note;
 use crate::view::text::pictures::Canvas;
 use crate::view::text::working::corners;
 use crate::view::working::{Branch, Drawing, Inside, Marked, Piece, Working};
 
-/// The characters across an array or a picture, and across one cell of a table.
+/// The characters across an array, and across a picture.
 const COLUMNS: usize = 100;
-const CELL: usize = 14;
+const PICTURE: usize = 70;
 
-/// The most rows and columns of an outer product that is drawn as a table.
-const TABLE: usize = 20;
+/// The most items in an array whose cells are linked to those that made them.
+const LINKED: usize = 600;
 
 pub fn draw(working: &Working) -> Html {
     let label = |label: &str| text(label).within("span.label");
     let piece = match &working.piece {
         Piece::Gap => Html::default().within("div.gap"),
         Piece::Step { number, code } => {
-            (label(number) + marked(code).within("code")).within("div.row")
+            (label(number) + marked(code).within("code")).within("div.row step")
+        }
+        Piece::Back { number, code } => {
+            (label(number) + marked(code).within("code")).within("div.row step back")
         }
         Piece::Meaning { name, words } => {
             (text(name).within("code") + text(words).within("span")).within("div.row")
@@ -30,10 +33,11 @@ pub fn draw(working: &Working) -> Html {
             let array = text(&corners(working, value, COLUMNS).0.join("\n")).within("pre.array");
             (label(name) + array + text(&shape_note(value)).within("span.faint")).within("div.row")
         }
-        Piece::Drawing(drawing) => table(working, drawing).unwrap_or_else(|| {
-            let lines = Canvas { style: working.style, room: COLUMNS }.picture(drawing);
-            lines.iter().map(|lines| text(&lines.join("\n")).within("pre.picture")).collect()
-        }),
+        Piece::Drawing(drawing) => {
+            let lines = Canvas { style: working.style, room: PICTURE }.picture(drawing);
+            let picture = lines.iter().map(|lines| text(&lines.join("\n")).within("pre.picture"));
+            picture.chain(linked(working, drawing)).collect()
+        }
         Piece::Flow { tree, explicit } => {
             branch(tree).within("div.flow")
                 + (text("that is, ") + text(explicit).within("code")).within("p")
@@ -65,24 +69,36 @@ fn marked(Marked { line, phrase, caret }: &Marked) -> Html {
     part(0, phrase.start) + underlined.within("u") + part(phrase.end, line.len())
 }
 
-/// A small outer product, with its arguments along the edges.
-fn table(working: &Working, drawing: &Drawing) -> Option<Html> {
-    let Drawing { picture: Picture::Table, left: Some(left), right, result, functions, .. } =
-        drawing
-    else {
-        return None;
-    };
-    if left.len().max(right.len()) > TABLE || result.len() != left.len() * right.len() {
+/// The arguments and the result as grids. Each cell of the result lists, in `data-from`, the
+/// `data-cell` of each cell that has made it.
+fn linked(working: &Working, drawing: &Drawing) -> Option<Html> {
+    let Drawing { left, right, result, origin, .. } = drawing;
+    if result.is_empty() || left.iter().chain([right, result]).any(|array| array.len() > LINKED) {
         return None;
     }
-    let cell = |item, element| text(&inline(&item, working.style, CELL)).within(element);
-    let corner = text(&format!("∘.{}", functions.concat())).within("th");
-    let head = (corner + right.items().map(|item| cell(item, "th")).collect()).within("tr");
-    let row = |i: usize| {
-        let items = (0..right.len()).map(|j| cell(result.get(i * right.len() + j), "td"));
-        (cell(left.get(i), "th") + items.collect()).within("tr")
+    drawing.makers(0)?;
+    let grid = |title: &str, array, marker: Marker| {
+        let table = Grid::new(working.style, *origin).draw(array, marker);
+        (text(title).within("p.faint") + table).within("div")
     };
-    Some((head + (0..left.len()).map(row).collect()).within("table.picture"))
+    let makers = |i| {
+        let [left, right] = drawing.makers(i)?;
+        let cells =
+            left.iter().map(|k| format!("l{k}")).chain(right.iter().map(|k| format!("r{k}")));
+        Some(("data-from", cells.collect::<Vec<_>>().join(" ")))
+    };
+    let left =
+        left.iter().map(|left| grid("left", left, &|k| Some(("data-cell", format!("l{k}")))));
+    let title = if drawing.left.is_some() { "right" } else { "argument" };
+    let right = grid(title, right, &|k| Some(("data-cell", format!("r{k}"))));
+    let all = left.collect::<Html>() + right + grid("result: point at a cell", result, &makers);
+    let label = "The arguments and the result. The arrow keys light what made each cell.";
+    Some(
+        all.within_with(
+            "div.linked",
+            &[("tabindex", "0"), ("role", "group"), ("aria-label", label)],
+        ),
+    )
 }
 
 fn branch(Branch { label, arguments }: &Branch) -> Html {

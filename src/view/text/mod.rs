@@ -7,7 +7,7 @@ pub mod tree;
 pub(super) mod working;
 
 use super::measure::{width, wrapped};
-use super::{Shown, View};
+use super::{Shown, Terminal, View};
 use crate::base::error::Result;
 use crate::display::{self, Style};
 
@@ -56,6 +56,14 @@ impl Shown {
             Some(lines) => out(&(lines.join("\n") + "\n")),
             None => display::show(&self.value, self.style, &mut out),
         }
+    }
+
+    /// The text of just its corners, as a terminal shows a huge result.
+    pub fn to_corners(&self) -> String {
+        let screen = Terminal { columns: self.style.width.unwrap_or(80), rows: 24 };
+        let text = View::Array(Shown::new(self.value.clone(), self.style, Some(screen))).to_text();
+        self.copy.replace(text.clone());
+        text
     }
 
     /// As much of its text as a page shows.

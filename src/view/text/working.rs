@@ -20,6 +20,7 @@ pub fn draw(working: &Working, room: usize) -> Vec<String> {
     match &working.piece {
         Piece::Gap => vec![String::new()],
         Piece::Step { number, code } => underlined(&format!("{number} "), code, room),
+        Piece::Back { .. } => Vec::new(),
         Piece::Meaning { name, words } => {
             paragraph(&format!("{}  ", clip(name, room / 3)), words, room)
         }

@@ -3,6 +3,7 @@
 use super::grid::{Grid, each_labelled, labelled, widest};
 use super::{Canvas, ROWS, WORKINGS};
 use crate::array::Value;
+use crate::view::drawing::places_on_axes;
 use crate::view::measure::{pad_left, width};
 use crate::view::working::Drawing;
 
@@ -112,14 +113,4 @@ impl Canvas {
         lines.extend((rows < all_rows).then(|| format!("{} │", pad_left("⋮", indent))));
         lines
     }
-}
-
-/// The place on each axis of an array's `i`th item.
-fn places_on_axes(mut i: usize, shape: &[usize], origin: usize) -> Vec<String> {
-    let mut places = Vec::new();
-    for length in shape.iter().rev() {
-        places.insert(0, (i % length + origin).to_string());
-        i /= length;
-    }
-    places
 }

@@ -1,0 +1,85 @@
+//! `pack WASM HTML [FOLDER]` writes the page with the interpreter inside it, and a teacher's files.
+
+#[path = "../page.rs"]
+mod page;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::error::Error;
+use std::path::Path;
+use std::process::ExitCode;
+
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use serde_json::json;
+
+/// The folder that the lessons at the top of a teacher's folder go in.
+const LESSONS: &str = "lessons";
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let packed = match &arguments.iter().map(Path::new).collect::<Vec<_>>()[..] {
+        [wasm, html, folder @ ..] => pack(wasm, html, folder.first().copied()),
+        _ => Err("this is for src/front/web/build to run".into()),
+    };
+    match packed {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(why) => {
+            eprintln!("The page was not built: {why}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>, String> {
+    std::fs::read(path).map_err(|why| format!("cannot read {}: {why}", path.display()))
+}
+
+fn pack(wasm: &Path, html: &Path, folder: Option<&Path>) -> Result<(), Box<dyn Error>> {
+    let interpreter =
+        BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&read(wasm)?, 9));
+    // JSON can spell `<` another way, so that no name can end the element that holds it.
+    let class = class(folder)?.to_string().replace('<', "\\u003c");
+    let parts = [
+        ("interpreter", &interpreter[..]),
+        ("worker", include_str!("../page/worker.js")),
+        ("class", &class),
+    ];
+    let data = parts
+        .map(|(id, text)| format!("<script type=\"text/plain\" id=\"{id}\">{text}</script>\n"));
+    let page = page::html("worker-src blob:; connect-src blob:", &data.concat());
+    std::fs::write(html, &page)?;
+    println!("{} is written: {:.1} MB", html.display(), page.len() as f64 / 1e6);
+    Ok(())
+}
+
+/// The files in a teacher's folder, but for hidden ones, and the folders among them that are courses.
+fn class(folder: Option<&Path>) -> Result<serde_json::Value, Box<dyn Error>> {
+    let (mut files, mut courses) = (BTreeMap::new(), BTreeSet::new());
+    let Some(folder) = folder else { return Ok(json!({"files": files, "courses": courses})) };
+    let is_shown = |it: &walkdir::DirEntry| {
+        it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.')
+    };
+    for entry in walkdir::WalkDir::new(folder)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_shown)
+    {
+        let entry = entry?;
+        if !entry.file_type().is_file() {
+            continue;
+        }
+        let bytes = read(entry.path())?;
+        let mut path = entry.path().strip_prefix(folder)?.to_string_lossy().replace('\\', "/");
+        // The zeros are those of UTF-16.
+        let text = String::from_utf8_lossy(&bytes).replace('\0', "").to_lowercase();
+        if path.to_lowercase().ends_with(".md") && text.contains("exercise:") {
+            if entry.depth() == 1 {
+                path = format!("{LESSONS}/{path}");
+            }
+            courses.extend(path.rsplit_once('/').map(|(course, _)| course.to_string()));
+        }
+        println!("Building in {path}");
+        files.insert(path, BASE64_STANDARD.encode(bytes));
+    }
+    Ok(json!({"files": files, "courses": courses}))
+}

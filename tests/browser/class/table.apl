@@ -1,0 +1,2 @@
+⍝ A teacher's workspace.
+STACK←5 5 25

@@ -34,7 +34,7 @@ export async function profile(t, options = {}) {
   });
   const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, ...options });
   const faults = [];
-  context.setDefaultTimeout(30_000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30_000));
   context.on("weberror", (error) => faults.push(error.error().message));
   context.on("request", (request) => {
     if (!/^(file:.*aplomb[-\w]*\.html|blob:|data:|http:\/\/127\.0\.0\.1:)/.test(request.url()))

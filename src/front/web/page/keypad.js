@@ -1,8 +1,24 @@
 // The bar of glyphs, with their tips, and the prefix key.
 
 import { button, byId, make, useArrows } from "./dom.js";
+import { isNarrow } from "./panels.js";
 
 /** @typedef {{glyph: string, name: string, key: string | null, meanings: string[], example: string}} Glyph */
+
+/** A phone's keypad starts with these, and has the brackets, which its own keyboard hides away. */
+const COMMONEST = "←/⍳⍴⍵⍺(){}[]+-×÷¯,";
+
+/** @type {Glyph[]} */
+const BRACKETS = Object.entries({ parenthesis: "()", brace: "{}", bracket: "[]" }).flatMap(
+  ([name, pair]) =>
+    ["left", "right"].map((side, i) => ({
+      glyph: pair[i],
+      name: `${side} ${name}`,
+      key: null,
+      meanings: [],
+      example: "",
+    })),
+);
 
 export class Keypad {
   /** @type {Glyph[]} */
@@ -32,7 +48,11 @@ export class Keypad {
   /** @param {{prefix: string, keys: [string, string][], glyphs: Glyph[]}} keyboard */
   #fill({ prefix, keys, glyphs }) {
     [this.#prefix, this.#keys, this.#glyphs] = [prefix, new Map(keys), glyphs];
-    const buttons = glyphs.map((glyph, i) => {
+    const place = (/** @type {Glyph} */ { glyph }) => (COMMONEST + glyph).indexOf(glyph);
+    const shown = isNarrow()
+      ? [...BRACKETS, ...glyphs].sort((a, b) => place(a) - place(b))
+      : glyphs;
+    const buttons = shown.map((glyph, i) => {
       const key = button(
         "",
         glyph.glyph,

@@ -83,7 +83,7 @@ export class Transcript {
       make(prompt.trim() ? "span.code" : "span.code.is-blank", prompt),
       code,
     );
-    line.classList.toggle("goes-on", goesOn || isAnswer);
+    line.classList.toggle("goes-on", Boolean(goesOn || isAnswer));
     if (toExplain) line.append(button(".quiet", "Explain", () => this.explain(toExplain)));
     [this.#isFollowing, this.#hasFailed] = [true, false];
     this.add(line);

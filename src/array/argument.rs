@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Array, Buffer, Shape, Type, Value, by_lane};
+use super::{Array, Buffer, Shape, Type, Value, by_lane, checked_shape};
 use crate::base::error::{Cause, Error, Result};
+use crate::base::limits::{Size, check_room};
 use crate::kernel::compare::near;
 use crate::kernel::lane::{self, Lane};
 
@@ -136,7 +137,7 @@ impl Value {
     #[inline]
     pub fn to_integers(&self, what: &str) -> Result<SmallVec<[i64; 4]>> {
         self.require_vector(what)?;
-        crate::base::limits::check_room(self.len() * 8)?;
+        check_room(Size::of::<i64>(self.len()))?;
         let mut numbers = SmallVec::with_capacity(self.len());
         for i in 0..self.len() {
             numbers.push(self.get(i).whole_item(what)?);
@@ -151,19 +152,20 @@ impl Value {
             Some(x) if x >= 0.0 && x.to_i32() as f64 == x => {
                 Ok(super::shape_of(1, |_| x.to_i32() as usize))
             }
-            _ => self.lengths(what),
+            _ => self.to_sizes(what).and_then(|sizes| checked_shape(sizes.len(), |i| sizes[i])),
         }
     }
 
-    fn lengths(&self, what: &str) -> Result<Shape> {
-        let mut shape = Shape::new();
+    /// The same numbers, however big they are.
+    pub fn to_sizes(&self, what: &str) -> Result<SmallVec<[Size; 4]>> {
+        let mut sizes = SmallVec::new();
         for n in self.to_integers(what)? {
             if n < 0 {
                 return Err(Value::from(n).refused(&format!("{what} cannot be negative")));
             }
-            shape.push(usize::try_from(n).unwrap_or(usize::MAX));
+            sizes.push(Size(n.unsigned_abs()));
         }
-        Ok(shape)
+        Ok(sizes)
     }
 
     /// An array of any rank in an integer type. Numbers too big for one are an error of `too_big`.
@@ -188,7 +190,7 @@ impl Value {
     pub fn to_lines(&self, what: &str) -> Result<Vec<String>> {
         match (self, self.shape()) {
             (Value::Array(array), &[rows, width]) => {
-                crate::base::limits::check_room(rows.saturating_mul(size_of::<String>()))?;
+                check_room(Size::of::<String>(rows))?;
                 (0..rows).map(|i| array.cell(i, &[width])?.to_text(what)).collect()
             }
             _ if self.is_simple() => Ok(vec![self.to_text(what)?]),
@@ -196,7 +198,7 @@ impl Value {
                 self.require_vector(what)?;
                 // The items may all be one long text, which each line would copy.
                 let sizes = self.items().map(|item| item.len() + size_of::<String>());
-                crate::base::limits::check_room(sizes.fold(0, usize::saturating_add))?;
+                check_room(sizes.sum::<Size>())?;
                 self.items().map(|item| item.to_text(what)).collect()
             }
         }

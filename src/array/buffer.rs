@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use bytemuck::Pod;
 
 use crate::base::error::Result;
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 
 /// The most words that the pool keeps, and in one buffer.
 const POOL_WORDS: usize = 1 << 24;
@@ -56,7 +56,7 @@ impl Buffer {
     /// Words on the heap, if there is room for them.
     #[inline]
     pub(super) fn checked(words: usize) -> Result<Box<[u64]>> {
-        limits::check_room(words.saturating_mul(8))?;
+        limits::check_room(Size::of::<u64>(words))?;
         if words < HUGE { Ok(Buffer::heap(words)) } else { huge(words) }
     }
 
@@ -74,7 +74,7 @@ impl Buffer {
     /// Working space for `len` items of type `T`.
     #[inline]
     pub fn scratch<T>(len: usize) -> Result<Buffer> {
-        Buffer::new(len.saturating_mul(size_of::<T>()).div_ceil(8))
+        Buffer::new(Size(Size::of::<T>(len).0.div_ceil(8)).clamped())
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use super::{Array, Buffer, Type, Value, by_lane, count_items};
 use crate::base::error::Result;
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::kernel::{bits, lane};
 
 /// Holds numbers as floats until something else arrives.
@@ -51,7 +51,7 @@ impl Builder {
     pub fn finish(self, shape: &[usize]) -> Result<Value> {
         if !self.values.is_empty() {
             count_items(shape)?;
-            limits::check_room(self.values.len() * size_of::<Value>())?;
+            limits::check_room(Size::of::<Value>(self.values.len()))?;
             return Ok(Array::from_values(shape, self.values).finish());
         }
         let numbers = self.numbers.view::<f64>(self.count);

@@ -5,9 +5,9 @@ use std::rc::Rc;
 use bytemuck::cast_slice_mut;
 
 use super::storage::Data;
-use super::{Array, Buffer, Type, Value, by_lane, count_items};
+use super::{Array, Buffer, Type, Value, by_lane, checked_length};
 use crate::base::error::Result;
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::kernel::lane::Lane;
 
 impl Array {
@@ -50,13 +50,13 @@ impl Array {
     /// time for each item.
     #[inline]
     pub fn grow(&mut self, cells: usize) -> Result<()> {
-        let cell: usize = self.shape[1..].iter().product();
-        let len = count_items(&[self.len.saturating_add(cells.saturating_mul(cell))])?;
+        let len = checked_length(Size::product(&self.shape[1..]) * cells + self.len)?;
         let (used, needed) = (self.ty.words_for(self.len), self.ty.words_for(len));
         match &mut self.data {
             Data::Flat(buffer) => {
                 if needed > buffer.words().len() {
-                    let mut larger = Buffer::new(needed + used).or_else(|_| Buffer::new(needed))?;
+                    let mut larger = Buffer::new(needed.saturating_add(used))
+                        .or_else(|_| Buffer::new(needed))?;
                     larger.words_mut()[..used].copy_from_slice(&buffer.words()[..used]);
                     *buffer = larger;
                 }
@@ -67,7 +67,7 @@ impl Array {
             Data::Values(values) => {
                 let before = values.capacity();
                 if len > before {
-                    limits::check_room(len.max(2 * before) * size_of::<Value>())?;
+                    limits::check_room(Size::of::<Value>(len.max(2 * before)))?;
                 }
                 values.resize_with(len, Value::default);
                 limits::charge((values.capacity() - before) * size_of::<Value>());

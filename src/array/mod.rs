@@ -37,7 +37,9 @@ pub use dispose::dispose;
 pub use draft::Draft;
 pub use growing::Growing;
 pub use order::{compare_cells, matches};
-pub use shape::{Along, Shape, count_items, shape_of};
+pub use shape::{
+    Along, Shape, cell_size, checked_length, checked_shape, count_items, count_places, shape_of,
+};
 pub use storage::Array;
 pub use text::measure_text;
 pub use types::Type;

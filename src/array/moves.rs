@@ -7,7 +7,7 @@ use std::rc::Rc;
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::storage::Data;
-use super::{Along, Array, Buffer, Draft, Shape, Type, Value, by_width, count_items};
+use super::{Along, Array, Buffer, Draft, Shape, Type, Value, by_width, cell_size, count_items};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::kernel::copy::{self, Rows};
@@ -104,7 +104,7 @@ impl Array {
     pub fn cell(&self, i: usize, shape: &[usize]) -> Result<Value> {
         match shape {
             [] => Ok(self.get(i).enclose()),
-            _ => self.section(i * shape.iter().product::<usize>(), shape),
+            _ => self.section(i * cell_size(shape), shape),
         }
     }
 

@@ -114,7 +114,8 @@ fn common_items(a: &Value, b: &Value) -> (usize, Ordering) {
     let padded = |value: &Value| -> Shape {
         std::iter::repeat_n(1, rank - value.rank()).chain(value.shape().iter().copied()).collect()
     };
-    let mut count = 1;
+    // An empty array has none, and the product of its other axes may be huge.
+    let mut count = usize::from(!a.is_empty() && !b.is_empty());
     for (&m, &n) in padded(a).iter().zip(&padded(b)).rev() {
         count *= m.min(n);
         if m != n {

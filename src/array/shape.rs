@@ -2,11 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::describe_shape;
+use super::number_text;
 use crate::base::error::{Error, Result};
-use crate::base::limits::{MAX_ITEMS, MAX_RANK};
+use crate::base::limits::{MAX_ITEMS, MAX_RANK, Size};
 
 pub type Shape = SmallVec<[usize; 3]>;
+
+/// An empty array is limited too, so that any product of its axes fits a [`Size`].
+const MAX_PLACES: Size = Size(u64::MAX >> 8);
 
 /// The number of items in an array of this shape, if there can be such an array.
 #[inline(always)]
@@ -20,20 +23,55 @@ pub fn count_items(shape: &[usize]) -> Result<usize> {
 }
 
 fn count_any(shape: &[usize]) -> Result<usize> {
-    if shape.len() > MAX_RANK {
-        let rank = shape.len();
-        return Err(Error::limit(format!("the result has rank {rank}; the most is {MAX_RANK}")));
-    }
-    // An empty array is limited too, so that no product of some of its axes can overflow.
-    let full = shape.iter().fold(1_usize, |product, &len| product.saturating_mul(len.max(1)));
+    let full = count_places(shape);
     match shape.contains(&0) {
-        false if full <= MAX_ITEMS => Ok(full),
-        true if full <= usize::MAX >> 8 && shape.iter().all(|&len| len <= MAX_ITEMS) => Ok(0),
-        _ => Err(Error::ws_full(format!("an array of shape {} is too big", describe_shape(shape)))),
+        _ if shape.len() > MAX_RANK => {}
+        false if full.clamped() <= MAX_ITEMS => return Ok(full.clamped()),
+        true if full <= MAX_PLACES && shape.iter().all(|&len| len <= MAX_ITEMS) => return Ok(0),
+        _ => {}
+    }
+    Err(too_big(shape.len(), &|i| shape[i].into()))
+}
+
+/// The items that an array would have if each empty axis had length 1.
+#[inline]
+pub fn count_places(shape: &[usize]) -> Size {
+    shape.iter().fold(Size(1), |product, &len| product * len.max(1))
+}
+
+/// The items in a cell of an array, given the cell's axes. Only in an empty array can they be too
+/// many for a `usize`, and nothing there is ever counted through.
+#[inline]
+pub fn cell_size(axes: &[usize]) -> usize {
+    Size::product(axes).clamped()
+}
+
+/// The length of a vector, if there can be one so long.
+#[inline(always)]
+pub fn checked_length(len: Size) -> Result<usize> {
+    if len.clamped() <= MAX_ITEMS { Ok(len.clamped()) } else { Err(too_big(1, &|_| len)) }
+}
+
+/// The shape whose `i`th length is `len(i)`, if an axis can be that long.
+#[inline(always)]
+pub fn checked_shape(rank: usize, len: impl Fn(usize) -> Size) -> Result<Shape> {
+    match (0..rank).all(|i| len(i).clamped() <= MAX_ITEMS) {
+        true => Ok(shape_of(rank, |i| len(i).clamped())),
+        false => Err(too_big(rank, &len)),
     }
 }
 
+#[cold]
+fn too_big(rank: usize, len: &dyn Fn(usize) -> Size) -> Error {
+    if rank > MAX_RANK {
+        return Error::limit(format!("the result has rank {rank}; the most is {MAX_RANK}"));
+    }
+    let lengths: Vec<String> = (0..rank).map(|i| number_text(len(i).0 as f64)).collect();
+    Error::ws_full(format!("an array of shape {} is too big", lengths.join(" ")))
+}
+
 /// A shape seen from one axis: `outer` blocks, each of `len` cells, each of `inner` items.
+/// Deal with an empty array before multiplying these, since its other axes may be huge.
 #[derive(Clone, Copy, Debug)]
 pub struct Along {
     pub outer: usize,
@@ -47,7 +85,7 @@ impl Along {
     pub fn new(shape: &[usize], axis: usize) -> Along {
         match shape.split_at_checked(axis) {
             Some((before, [len, after @ ..])) => {
-                Along { outer: before.iter().product(), len: *len, inner: after.iter().product() }
+                Along { outer: cell_size(before), len: *len, inner: cell_size(after) }
             }
             _ => Along { outer: 1, len: 1, inner: 1 },
         }

@@ -154,7 +154,7 @@ impl Array {
     /// Changes the shape to one with as many items.
     #[inline(always)]
     pub fn set_shape(&mut self, shape: &[usize]) {
-        debug_assert_eq!(shape.iter().product::<usize>(), self.len);
+        debug_assert_eq!(super::cell_size(shape), self.len);
         self.shape = copy_shape(shape);
     }
 

@@ -30,13 +30,15 @@ impl Type {
     /// Words that `len` items need.
     #[inline]
     pub fn words_for(self, len: usize) -> usize {
-        if self == Type::Bit { len.div_ceil(64) } else { (len * self.width()).div_ceil(8) }
+        // The bytes may be too many for a 32-bit `usize`, though the words never are.
+        let bytes = len as u64 * self.width() as u64;
+        if self == Type::Bit { len.div_ceil(64) } else { bytes.div_ceil(8) as usize }
     }
 
     /// A flat type that is as wide as `count` items of this one, if there is one.
     #[inline]
     pub fn for_cells(self, count: usize) -> Option<Type> {
-        match self.width() * count {
+        match self.width() as u64 * count as u64 {
             _ if self == Type::Nested => None,
             1 => Some(Type::I8),
             2 => Some(Type::I16),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::{Array, Builder, Shape, Type, Value};
+use super::{Array, Builder, Shape, Type, Value, cell_size};
 use crate::base::error::Result;
 use crate::base::limits::{self, List};
 
@@ -32,7 +32,7 @@ pub fn build<Seed, Parent>(
         limits::poll_at(turn)?;
         match visit(seed)? {
             Node::Branch(shape, parent) => {
-                let len = shape.iter().product();
+                let len = cell_size(&shape);
                 open.push((shape, len, parent, Builder::new(len)?))?;
             }
             Node::Leaf(mut done) => loop {

@@ -2,6 +2,7 @@
 //!
 //! Arrays belong to one thread and outlive any call, so the budget is kept per thread.
 
+mod size;
 #[cfg(target_family = "wasm")]
 mod turns;
 mod working;
@@ -11,6 +12,7 @@ use std::rc::Weak;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub use size::Size;
 pub use working::{List, Text, next_capacity};
 
 use crate::base::circles;
@@ -62,7 +64,8 @@ fn free_until(enough: impl Fn() -> bool) {
 }
 
 pub fn set_memory_budget(bytes: usize) {
-    BUDGET.set(bytes);
+    // No allocation may be larger, and it leaves room to count what goes over the budget.
+    BUDGET.set(bytes.min(isize::MAX as usize));
 }
 
 pub fn memory_left() -> usize {
@@ -75,8 +78,9 @@ pub fn memory_used() -> usize {
 
 /// Fails unless `bytes` more would fit. Call it before making a large temporary.
 #[inline]
-pub fn check_room(bytes: usize) -> Result<()> {
-    if bytes > memory_left() { make_room(bytes) } else { Ok(()) }
+pub fn check_room(bytes: impl Into<Size>) -> Result<()> {
+    let bytes = bytes.into();
+    if bytes.clamped() > memory_left() { make_room(bytes) } else { Ok(()) }
 }
 
 /// How many bytes of the memory budget are free, for a host that is about to read a file. If that
@@ -87,24 +91,27 @@ pub fn free_memory(wants: usize) -> usize {
 }
 
 /// A vector for `count` items, if they fit the budget.
-pub fn vec_for<T>(count: usize) -> Result<Vec<T>> {
-    check_room(count.saturating_mul(size_of::<T>()))?;
-    Ok(Vec::with_capacity(count))
+pub fn vec_for<T>(count: impl Into<Size>) -> Result<Vec<T>> {
+    let count = count.into();
+    check_room(Size::of::<T>(count))?;
+    Ok(Vec::with_capacity(count.clamped()))
 }
 
 #[cold]
-fn make_room(bytes: usize) -> Result<()> {
+fn make_room(needed: Size) -> Result<()> {
+    let bytes = needed.clamped();
     if bytes <= BUDGET.get() {
         free_until(|| bytes <= memory_left());
     }
     if bytes <= memory_left() {
         return Ok(());
     }
-    let (needed, left, budget) = (size(bytes), size(memory_left()), size(BUDGET.get()));
+    let (needed, left, budget) = (size(needed), size(memory_left()), size(BUDGET.get()));
     Err(Error::ws_full(format!("this needs {needed}, but only {left} of {budget} is free")))
 }
 
-fn size(bytes: usize) -> String {
+fn size(bytes: impl Into<Size>) -> String {
+    let Size(bytes) = bytes.into();
     let units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     match bytes.checked_ilog(1024).unwrap_or(0) {
         0 => format!("{bytes} bytes"),
@@ -147,11 +154,12 @@ impl Charge {
     /// A charge, if there is room for it. A small one is always granted, so that a full workspace
     /// can still read the name of what to erase.
     #[inline]
-    pub fn ask(bytes: usize) -> Result<Charge> {
-        if bytes > 1024 {
+    pub fn ask(bytes: impl Into<Size>) -> Result<Charge> {
+        let bytes = bytes.into();
+        if bytes > Size(1024) {
             check_room(bytes)?;
         }
-        Ok(Charge::new(bytes))
+        Ok(Charge::new(bytes.clamped()))
     }
 }
 

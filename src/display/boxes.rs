@@ -6,6 +6,7 @@ use super::picture::{
 use super::{Boxes, plain};
 use crate::array::{Array, Shape, Value};
 use crate::base::error::Result;
+use crate::base::limits::Size;
 
 /// Each level is larger both ways and copies those within it, so the time grows with the cube.
 const MAX_DEPTH: usize = 500;
@@ -94,8 +95,8 @@ fn underlined(value: &Value, text: &Picture) -> Result<Picture> {
 fn spaced(shape: &[usize], items: &[Picture]) -> Result<Picture> {
     let (_, columns) = rows_and_columns(shape);
     let (heights, widths) = measure(items, columns);
-    let height = heights.iter().sum::<usize>() + all_gaps(shape);
-    let mut out = Picture::new(height, widths.iter().sum::<usize>() + columns + 1)?;
+    let height = all_gaps(shape) + heights.iter().sum::<usize>();
+    let mut out = Picture::new(height, widths.iter().copied().sum::<Size>() + columns + 1)?;
     for (row, items) in items.chunks(columns).enumerate() {
         out.blank_rows(gap_above(shape, row))?;
         for line in 0..heights[row] {
@@ -113,7 +114,7 @@ fn frame(value: &Value, inside: &Picture) -> Result<Picture> {
         [] | [_] => vec!['│'],
         [leading @ .., _] => leading.iter().map(|&len| down_mark(&[len, 1])).collect(),
     };
-    let mut out = Picture::new(inside.height() + 2, sides.len() + inside.width() + 1)?;
+    let mut out = Picture::new(inside.height() + 2, Size::from(inside.width()) + sides.len() + 1)?;
     let border = |out: &mut Picture, [left, mark, right]: [char; 3]| {
         out.repeat(left, sides.len());
         out.push(mark);
@@ -199,8 +200,8 @@ impl<'a> Grid<'a> {
         let plane = self.shape.iter().rev().nth(1).copied().unwrap_or(1);
         let (heights, widths) = measure(self.items, columns);
         // A plane's top border takes the place of one of the blank lines above it.
-        let height = heights.iter().sum::<usize>() + rows + all_gaps(&self.shape) + 1;
-        let mut out = Picture::new(height, widths.iter().sum::<usize>() + columns + 1)?;
+        let height = all_gaps(&self.shape) + heights.iter().sum::<usize>() + rows + 1;
+        let mut out = Picture::new(height, widths.iter().copied().sum::<Size>() + columns + 1)?;
         for (row, &height) in heights.iter().enumerate() {
             let is_top = row % plane == 0;
             if is_top {

@@ -3,7 +3,7 @@
 use super::Style;
 use super::picture::{MORE_COLUMNS, MORE_ROWS, rows_and_columns};
 use super::session::{fitting, lines};
-use crate::array::{Array, Shape, Value, describe_shape};
+use crate::array::{Array, Shape, Value, count_places, describe_shape};
 use crate::base::error::{Kind, Result};
 
 /// The levels of nesting that a cut-down picture shows at most.
@@ -62,7 +62,7 @@ fn is_wider(lines: &[String], columns: usize) -> bool {
 
 /// The items that a picture shows of an array, which for an empty one may be its prototypes.
 fn places(shape: &[usize]) -> usize {
-    shape.iter().map(|&len| len.max(1)).product()
+    count_places(shape).clamped()
 }
 
 /// Whether a value has at most `budget` items at all depths. Each takes room in a picture.

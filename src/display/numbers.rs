@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::column::{Column, Rounded};
 use super::decimal::{ALL_DIGITS, HIGH_MINUS};
 use super::picture::rows_and_columns;
-use crate::array::{Array, Shape, Type, Value};
+use crate::array::{Array, Type, Value, checked_shape};
 use crate::base::error::Result;
-use crate::base::limits::{self, List};
+use crate::base::limits::{self, List, Size};
 
 /// A real scalar as the session shows it.
 pub fn number(x: f64, precision: usize) -> String {
@@ -90,7 +90,7 @@ impl<'a> Numbers<'a> {
 
     /// The text of a scalar or a vector.
     pub fn vector(&self) -> Result<Vec<u8>> {
-        let mut text = limits::vec_for(self.value.len() * 2 + 16)?;
+        let mut text = limits::vec_for(Size::from(self.value.len()) * 2 + 16)?;
         limits::in_chunks(self.value.len(), 16, |part| {
             for i in part {
                 if i > 0 {
@@ -112,10 +112,11 @@ impl<'a> Numbers<'a> {
             return Ok(out.finish());
         }
         let (rows, count) = rows_and_columns(self.value.shape());
-        let digits = if rows == 0 { count } else { self.widths().sum() };
+        let digits = if rows == 0 { Size::from(count) } else { self.widths().sum() };
+        let (given, last) = (self.value.shape(), self.value.rank() - 1);
         let width = digits + count.saturating_sub(1);
-        let mut shape = Shape::from_slice(self.value.shape());
-        shape[self.value.rank() - 1] = width;
+        let shape = checked_shape(last + 1, |i| if i == last { width } else { given[i].into() })?;
+        let width = shape[last];
         let mut out = Array::blank(Type::C8, &shape)?;
         let mut text = Vec::with_capacity(if rows == 0 { 0 } else { width });
         for (row, line) in out.slice_mut::<u8>().chunks_mut(width.max(1)).enumerate() {

@@ -2,9 +2,9 @@
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::array::{Array, Type, Value, walk};
+use crate::array::{Array, Type, Value, cell_size, count_places, walk};
 use crate::base::error::{Error, Result};
-use crate::base::limits::{self, List};
+use crate::base::limits::{self, List, Size};
 
 pub const BLANK: u32 = ' ' as u32;
 pub const BACKSPACE: u32 = 8;
@@ -30,7 +30,7 @@ pub fn columns_taken(code: u32) -> usize {
 
 /// An array seen as one matrix, with its planes one under another.
 pub fn rows_and_columns(shape: &[usize]) -> (usize, usize) {
-    shape.split_last().map_or((1, 1), |(&last, leading)| (leading.iter().product(), last))
+    shape.split_last().map_or((1, 1), |(&last, leading)| (cell_size(leading), last))
 }
 
 /// The blank lines above a row: one at a new plane, two at a new block of planes, and so on.
@@ -44,10 +44,15 @@ pub fn gap_above(shape: &[usize], row: usize) -> usize {
 }
 
 /// The blank lines above all the rows together.
-pub fn all_gaps(shape: &[usize]) -> usize {
+pub fn all_gaps(shape: &[usize]) -> Size {
     let (rows, _) = rows_and_columns(shape);
-    let blocks = (1..shape.len().saturating_sub(1)).map(|n| shape[..n].iter().product::<usize>());
-    if rows == 0 { 0 } else { blocks.map(|count| count - 1).sum() }
+    let blocks = (1..shape.len().saturating_sub(1)).map(|n| Size::product(&shape[..n]));
+    if rows == 0 { Size(0) } else { blocks.map(|Size(count)| Size(count - 1)).sum() }
+}
+
+/// The lines that an array takes, if each row takes one.
+pub fn all_lines(shape: &[usize]) -> Size {
+    Size::product(&shape[..shape.len().saturating_sub(1)]) + all_gaps(shape)
 }
 
 /// Rows of code points, each of which takes up `width` columns. It is drawn from left to right and
@@ -62,17 +67,20 @@ pub struct Picture {
 
 impl Picture {
     /// An empty picture with room for `height` rows.
-    pub fn new(height: usize, width: usize) -> Result<Picture> {
-        let charged = height.saturating_mul(width.saturating_add(2)).saturating_mul(4);
+    pub fn new(height: impl Into<Size>, width: impl Into<Size>) -> Result<Picture> {
+        let (height, width) = (height.into(), width.into());
+        let charged = Size::of::<u32>(height * (width + 2));
         limits::check_room(charged)?;
+        let [height, width, charged] = [height, width, charged].map(Size::clamped);
         limits::charge(charged);
         let (cells, ends) = (Vec::with_capacity(height * width), Vec::with_capacity(height));
         Ok(Picture { cells, ends, width, charged })
     }
 
-    pub fn blank(height: usize, width: usize) -> Result<Picture> {
+    pub fn blank(height: impl Into<Size>, width: usize) -> Result<Picture> {
+        let height = height.into();
         let mut picture = Picture::new(height, width)?;
-        picture.blank_rows(height)?;
+        picture.blank_rows(height.clamped())?;
         Ok(picture)
     }
 
@@ -85,7 +93,7 @@ impl Picture {
     pub fn of_characters(text: &Value) -> Result<Picture> {
         let (rows, width) = rows_and_columns(text.shape());
         let array = text.clone().into_array();
-        let mut picture = Picture::new(rows + all_gaps(text.shape()), width)?;
+        let mut picture = Picture::new(all_lines(text.shape()), width)?;
         for row in 0..rows {
             picture.blank_rows(gap_above(text.shape(), row))?;
             limits::in_chunks(width, 1, |part| {
@@ -234,9 +242,8 @@ pub fn measure(items: &[Picture], columns: usize) -> (Vec<usize>, Vec<usize>) {
 /// Fails at once if a value has more items at all depths than there is room to write out, as one
 /// that shares its parts may.
 pub fn check_size(value: &Value) -> Result<()> {
-    let items =
-        walk::summarise(value, Value::len, usize::saturating_add, |_, n| n.saturating_add(2))?;
-    limits::check_room(items.saturating_mul(2))
+    let items = walk::summarise(value, |leaf| Size::from(leaf.len()), |a, b| a + b, |_, n| n + 2)?;
+    limits::check_room(items * 2)
 }
 
 /// Draws a value from the inside out. `leaf` draws what needs no pictures of items, and `branch`
@@ -269,8 +276,8 @@ pub fn compose(
             let problem = format!("an array more than {max_depth} deep cannot be shown this way");
             return Err(Error::limit(problem));
         } else {
-            let count = next.shape().iter().map(|&len| len.max(1)).product();
-            open.push((next, count, List::with_capacity(count)?));
+            let count = count_places(next.shape());
+            open.push((next, count.clamped(), List::with_capacity(count)?));
         }
         let (value, _, items) = open.last().expect("an array is open");
         next = if value.is_empty() { value.first() } else { value.get(items.len()) };

@@ -2,10 +2,10 @@
 
 use super::column::{Column, Rounded};
 use super::numbers::Numbers;
-use super::picture::{Picture, all_gaps, compose, gap_above, measure, rows_and_columns};
+use super::picture::{Picture, all_gaps, all_lines, compose, gap_above, measure, rows_and_columns};
 use crate::array::{Array, Shape, Type, Value, walk};
 use crate::base::error::Result;
-use crate::base::limits::{self, Charge, List};
+use crate::base::limits::{self, Charge, List, Size};
 
 /// Each level copies the text of those within it, so the time grows with the square of the depth.
 const MAX_DEPTH: usize = 10_000;
@@ -61,9 +61,7 @@ fn leaf(value: &Value, precision: usize) -> Result<Option<Picture>> {
         Value::Null => Picture::of_text("[Null]"),
         Value::Ref(reference) => Picture::of_text(&reference.target().display_form()),
         _ if value.ty() != Type::Nested => Picture::of_characters(&format(value, precision)?),
-        _ if value.is_empty() => {
-            Picture::blank(rows_and_columns(value.shape()).0 + all_gaps(value.shape()), 0)
-        }
+        _ if value.is_empty() => Picture::blank(all_lines(value.shape()), 0),
         _ => return Ok(None),
     };
     picture.map(Some)
@@ -122,13 +120,13 @@ fn fields(value: &Value, items: &[Picture], precision: usize) -> Result<List<Fie
 fn table(value: &Value, items: &[Picture], planes: &[usize], precision: usize) -> Result<Picture> {
     let (rows, columns) = rows_and_columns(value.shape());
     let fields = fields(value, items, precision)?;
-    let _measures = Charge::ask((rows + columns) * size_of::<usize>())?;
+    let _measures = Charge::ask(Size::of::<usize>(rows + columns))?;
     let (mut heights, _) = measure(items, columns);
     heights.resize(rows, 1);
     heights.iter_mut().for_each(|height| *height = (*height).max(1));
     let last_margin = usize::from(fields[columns - 1].is_nested);
-    let width = fields.iter().map(|field| field.margin + field.width).sum::<usize>() + last_margin;
-    let mut out = Picture::new(heights.iter().sum::<usize>() + all_gaps(planes), width)?;
+    let width = fields.iter().map(|field| field.margin + field.width).sum::<Size>() + last_margin;
+    let mut out = Picture::new(all_gaps(planes) + heights.iter().sum::<usize>(), width)?;
     let mut digits = Vec::new();
     for (row, &height) in heights.iter().enumerate() {
         out.blank_rows(gap_above(planes, row))?;

@@ -9,7 +9,7 @@ use super::picture::{
 use super::{Boxes, Style, boxes, plain};
 use crate::array::Value;
 use crate::base::error::Result;
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 
 /// What the folded part of a line starts with.
 const INDENT: &str = "      ";
@@ -55,7 +55,7 @@ fn gather(
     print(&mut |piece| {
         text.push_str(piece);
         count += piece.matches('\n').count();
-        limits::check_room(text.len() * 2 + count * size_of::<String>())
+        limits::check_room(Size::of::<String>(count) + text.len() * 2)
     })?;
     Ok(text.split_terminator('\n').map(String::from).collect())
 }

@@ -79,7 +79,7 @@ fn by_density<T>(
     single: impl Fn(usize) -> T,
 ) {
     let (mut word, mut done, mut skipped) = (0, 0, 0);
-    if out.len() * 24 > len {
+    if out.len() as u64 * 24 > len as u64 {
         while word < len / 64 && done + 64 <= out.len() {
             let room = &mut out[done..done + 64];
             let mut used = 0;

@@ -84,7 +84,8 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// How many words a table for `count` keys needs. A small one can afford to be sparser.
     pub fn words_for(count: usize) -> usize {
-        (count * if count < 1 << 20 { 3 } else { 2 }).next_power_of_two().max(4)
+        let words = count * if count < 1 << 20 { 3 } else { 2 };
+        words.checked_next_power_of_two().unwrap_or(usize::MAX).max(4)
     }
 
     pub fn new(slots: &'a mut [u64]) -> Table<'a> {

@@ -1,14 +1,15 @@
 //! Dyadic `⍕`: numbers in fields of a given width and precision.
 
-use crate::array::{Array, Shape, Type, Value};
+use super::structure::axis;
+use crate::array::{Array, Type, Value};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::display::{Decimal, HIGH_MINUS, round_scaled};
 
 /// How one column is written.
 #[derive(Clone, Copy)]
 struct Field {
-    width: usize,
+    width: Size,
     /// Places after the point, or if `is_scaled` the digits of the mantissa.
     precision: usize,
     is_scaled: bool,
@@ -25,21 +26,20 @@ pub fn by_specification(left: &Value, right: &Value) -> Result<Value> {
     }
     let columns = right.shape().last().copied().unwrap_or(1);
     let mut fields = fields(left, columns)?;
-    if fields.iter().any(|field| field.width == 0 || field.is_scaled) {
+    if fields.iter().any(|field| field.width == Size(0) || field.is_scaled) {
         fields = fitted(&fields, columns, right)?;
     }
-    let once = fields.iter().fold(0, |sum: usize, field| sum.saturating_add(field.width));
-    let width = once.saturating_mul(columns / fields.len().max(1));
+    let once: Size = fields.iter().map(|field| field.width).sum();
+    let width = once * (columns / fields.len().max(1));
     // A row is shown at four bytes a character, so one that never could be is refused at once.
-    limits::check_room(if right.is_empty() { 0 } else { width.saturating_mul(4) })?;
-    let mut shape = Shape::from_slice(&right.shape()[..right.rank().saturating_sub(1)]);
-    shape.push(width);
+    limits::check_room(if right.is_empty() { Size(0) } else { width * 4 })?;
+    let shape = axis::with_size(right.shape(), right.rank().saturating_sub(1), width)?;
     let mut out = Array::blank(Type::C8, &shape)?;
     let mut rest = out.slice_mut::<u8>();
     each_number(right, fields.len(), |x, column| {
         let field = &fields[column];
         let text;
-        (text, rest) = std::mem::take(&mut rest).split_at_mut(field.width);
+        (text, rest) = std::mem::take(&mut rest).split_at_mut(field.width.clamped());
         field.write(x, text);
     })?;
     Ok(out.finish())
@@ -48,7 +48,7 @@ pub fn by_specification(left: &Value, right: &Value) -> Result<Value> {
 /// The fields, which repeat along the columns a whole number of times.
 fn fields(left: &Value, columns: usize) -> Result<Vec<Field>> {
     let field = |width: i64, precision: i64| {
-        let Ok(width) = usize::try_from(width) else {
+        let Ok(width) = u64::try_from(width).map(Size) else {
             let width = width.unsigned_abs();
             return Err(Error::domain(format!("a field of ⍕ cannot be ¯{width} wide")));
         };
@@ -77,7 +77,7 @@ fn fields(left: &Value, columns: usize) -> Result<Vec<Field>> {
 /// A field for each column, with the widths that depend on its numbers worked out.
 fn fitted(given: &[Field], columns: usize, numbers: &Value) -> Result<Vec<Field>> {
     let mut fields: Vec<Field> = limits::vec_for(columns)?;
-    let mut unfitted = given.iter().cycle().map(|field| Field { width: 0, ..*field });
+    let mut unfitted = given.iter().cycle().map(|field| Field { width: Size(0), ..*field });
     limits::in_chunks(columns, 1, |part| {
         fields.extend(unfitted.by_ref().take(part.len()));
         Ok(())
@@ -85,12 +85,12 @@ fn fitted(given: &[Field], columns: usize, numbers: &Value) -> Result<Vec<Field>
     each_number(numbers, columns, |x, column| {
         let field = &mut fields[column];
         let (number, places, power) = field.parts(x);
-        field.width = field.width.max(number.width(places));
+        field.width = field.width.max(number.width(places).into());
         field.exponent = field.exponent.max(power.map_or(0, |power| power.whole_width()));
     })?;
     for (field, given) in fields.iter_mut().zip(given.iter().cycle()) {
         let needed = field.width + usize::from(field.is_scaled) + field.exponent;
-        field.width = if given.width == 0 { needed + 1 } else { given.width };
+        field.width = if given.width == Size(0) { needed + 1 } else { given.width };
         if given.width > needed {
             field.exponent = field.exponent.max(2);
         }
@@ -218,7 +218,7 @@ mod tests {
     #[test]
     fn the_quick_path_writes_what_the_general_one_does() {
         for (width, precision) in [(1, 0), (4, 1), (10, 2), (7, 3), (16, 0), (16, 14), (24, 7)] {
-            let field = Field { width, precision, is_scaled: false, exponent: 0 };
+            let field = Field { width: width.into(), precision, is_scaled: false, exponent: 0 };
             for i in 0..4000 {
                 let x = (-1.013_f64).powi(i) * 1e-6;
                 let (mut quick, mut general) = (vec![0; width], vec![0; width]);

@@ -4,9 +4,9 @@ use hashbrown::HashMap;
 use rand::Rng;
 
 use super::Settings;
-use crate::array::{Array, Indices, Type, Value, by_lane, walk};
+use crate::array::{Array, Indices, Type, Value, by_lane, checked_length, walk};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::kernel::lane::{self, Lane};
 
 /// A number below `limit`, each as likely as any other.
@@ -68,19 +68,18 @@ pub fn deal(settings: &Settings, left: &Value, right: &Value) -> Result<Value> {
         )));
     }
     let (generator, origin) = (&mut settings.random.borrow_mut().generator, settings.io());
-    let len = usize::try_from(wanted).unwrap_or(usize::MAX);
     if all / 16 > wanted {
         // Only the cards that have moved are kept.
-        limits::check_room(len.saturating_mul(48))?;
+        limits::check_room(Size(wanted) * 48)?;
         let mut moved: HashMap<u64, u64> = HashMap::new();
-        return Value::from_fn(&[len], |i| {
+        return Value::from_fn(&[checked_length(Size(wanted))?], |i| {
             let (i, j) = (i as u64, i as u64 + below(generator, all - i as u64));
             let top = moved.get(&i).copied().unwrap_or(i);
             Ok(Value::number((moved.insert(j, top).unwrap_or(j) + origin as u64) as f64))
         });
     }
-    let mut deck = Indices::blank(usize::try_from(all).unwrap_or(usize::MAX))?;
-    let cards = &mut *deck;
+    let mut deck = Indices::blank(checked_length(Size(all))?)?;
+    let (cards, len) = (&mut *deck, wanted as usize);
     lane::count_up(cards, 0);
     for i in 0..len {
         limits::poll_at(i)?;

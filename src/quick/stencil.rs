@@ -2,7 +2,7 @@
 
 use super::idiom::DfnIdiom;
 use super::{Offer, windows};
-use crate::array::Value;
+use crate::array::{Value, cell_size};
 use crate::base::error::Result;
 use crate::runtime::Operand;
 use crate::runtime::operator::stencil::Windows;
@@ -19,7 +19,7 @@ pub(super) fn all_windows(offer: &mut Offer) -> Result<Option<Value>> {
     let is_whole = sizes.len() == padded.rank() && steps.iter().all(|&step| step == 1);
     if frame.contains(&0)
         || !is_whole
-        || !windows::is_any_order(function, &padded, sizes.iter().product())
+        || !windows::is_any_order(function, &padded, cell_size(&sizes))
     {
         return Ok(None);
     }

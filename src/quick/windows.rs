@@ -3,7 +3,7 @@
 use super::Offer;
 use crate::array::{Along, Array, Draft, Type, Value};
 use crate::base::error::Result;
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::kernel::bits;
 use crate::kernel::compare::Gate;
 use crate::kernel::copy::Rows;
@@ -19,7 +19,7 @@ pub(super) fn by_scalar_function(offer: &mut Offer) -> Result<Option<Value>> {
     };
     let axis = offer.axis.of(offer.settings(), array.rank())?;
     let size = size.to_integer("the size of the window")?;
-    let len = usize::try_from(size.unsigned_abs()).unwrap_or(usize::MAX);
+    let len = Size(size.unsigned_abs()).clamped();
     if array.is_empty() || !(2..=Along::new(array.shape(), axis).len).contains(&len) {
         return Ok(None);
     }
@@ -62,7 +62,7 @@ pub fn windows(
     };
     let (mut so_far, mut covered): (Option<Draft>, usize) = (None, 1);
     if let Some(gate) = f.gate().filter(|_| array.ty() == Type::Bit && !reversed)
-        && array.len() * size <= FEW_BITS
+        && array.len().saturating_mul(size) <= FEW_BITS
     {
         (so_far, covered) = (Some(short_bit_windows(gate, array, inner, size)?), size);
     }

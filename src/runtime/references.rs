@@ -4,6 +4,7 @@ use super::{Namespace, Space};
 use crate::array::walk::{self, Node};
 use crate::array::{Shape, Value};
 use crate::base::error::{Error, Result};
+use crate::base::limits::Size;
 use crate::prim::scalar::conform;
 
 fn space_of(value: &Value) -> Result<Space> {
@@ -37,7 +38,7 @@ pub fn deal_out<const N: usize>(
             space_of(&references.first())?;
         }
         let count = shares.len() + pending.len() + references.len();
-        crate::base::limits::check_room(count * (N + 1) * size_of::<Value>())?;
+        crate::base::limits::check_room(Size::of::<Value>(count) * (N + 1))?;
         let items = references.items().enumerate().rev();
         pending.extend(
             items.map(|(i, item)| (item, arrays.each_ref().map(|array| array.get_extended(i)))),

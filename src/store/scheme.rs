@@ -4,7 +4,7 @@
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::base::error::{Error, Kind, Result};
-use crate::base::limits::{List, Text};
+use crate::base::limits::{List, Size, Text};
 
 #[derive(Clone, Default, PartialEq)]
 pub enum Scheme {
@@ -134,12 +134,12 @@ impl Scheme {
     /// The bytes of a text, after those of `start`.
     pub fn write(&self, start: &[u8], text: &str) -> Result<List<u8>> {
         let size = match *self {
-            Scheme::Utf8 => text.len(),
-            Scheme::Wide(2, _) => 2 * text.encode_utf16().count(),
-            Scheme::Wide(..) => 4 * text.chars().count(),
-            _ => text.chars().count(),
+            Scheme::Utf8 => text.len().into(),
+            Scheme::Wide(2, _) => Size::of::<u16>(text.encode_utf16().count()),
+            Scheme::Wide(..) => Size::of::<u32>(text.chars().count()),
+            _ => text.chars().count().into(),
         };
-        let mut bytes = List::with_capacity(start.len() + size)?;
+        let mut bytes = List::with_capacity(size + start.len())?;
         let mut put = |some: &[u8]| some.iter().try_for_each(|&byte| bytes.push(byte));
         put(start)?;
         match *self {

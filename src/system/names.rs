@@ -3,6 +3,7 @@
 use super::{answer, monadic};
 use crate::array::{Value, whole};
 use crate::base::error::{Error, Result};
+use crate::base::limits::Size;
 use crate::base::source::Symbol;
 use crate::runtime::path::{Path, each_name, ill_formed};
 use crate::runtime::{Arguments, Binding, Class, Context, Reply, Role, Space};
@@ -55,7 +56,7 @@ impl Classes {
                     .with_hint("Variables are 2, functions 3, operators 4 and namespaces 9.")
             })
         };
-        crate::base::limits::check_room(classes.len() * size_of::<i64>())?;
+        crate::base::limits::check_room(Size::of::<i64>(classes.len()))?;
         let wanted = classes.items().map(tenths).collect::<Result<Vec<_>>>()?;
         Ok(Classes { any_negative: wanted.iter().any(|&class| class < 0), wanted })
     }

@@ -6,7 +6,7 @@ use super::names::Classes;
 use super::{answer, monadic};
 use crate::array::{Referent, Value};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::runtime::path::{Named, Path, make_space, name_list, space_in};
 use crate::runtime::{Arguments, Binding, Context, Namespace, Options, Reply, Space};
 
@@ -154,7 +154,7 @@ impl Pairs {
         } else if !given.is_simple() {
             given.require_vector(what)?;
             let name_size = |item: Value| item.len().max(item.first().len()) + size_of::<String>();
-            limits::check_room(given.items().map(name_size).fold(0, usize::saturating_add))?;
+            limits::check_room(given.items().map(name_size).sum::<Size>())?;
             let pair = |item: Value| match item.shape() == [2] && !item.is_text() {
                 true => Ok((item.first().to_text(what)?, Some(item.get(1)))),
                 false => Ok((item.to_text(what)?, None)),

@@ -3,6 +3,7 @@
 use super::answer;
 use crate::array::Value;
 use crate::base::error::{Error, Result};
+use crate::base::limits::Size;
 use crate::base::source::Symbol;
 use crate::runtime::{Arguments, Binding, Context, Outcome, Path, Reply, Space};
 
@@ -24,7 +25,8 @@ pub fn stop(context: &mut dyn Context, Arguments { left, right }: Arguments) -> 
     let Some(left) = left else { return answer(lines(context, &space, name)?) };
     left.require_vector("the left argument of ⎕STOP")?;
     let numbers = left.to_integers("the left argument of ⎕STOP")?;
-    let numbers = numbers.into_iter().map(usize::try_from).collect::<Result<_, _>>();
+    let line = |number| u64::try_from(number).map(|number| Size(number).clamped());
+    let numbers = numbers.into_iter().map(line).collect::<Result<_, _>>();
     let numbers = numbers.map_err(|_| Error::domain("a line's number cannot be negative"))?;
     context.workspace().stops.set(&space, name, numbers);
     let lines = lines(context, &space, name)?;

@@ -5,7 +5,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::{Charge, memory_left, poll, poll_at};
+use super::{Charge, Size, memory_left, poll, poll_at};
 use crate::base::error::Result;
 
 /// A `Vec` within the budget. It pays for its items' own bytes, not for what they point to.
@@ -36,9 +36,10 @@ impl<T> List<T> {
     }
 
     /// An empty list with room for `count` items.
-    pub fn with_capacity(count: usize) -> Result<List<T>> {
-        let charge = Charge::ask(count.saturating_mul(size_of::<T>()))?;
-        Ok(List { items: Vec::with_capacity(count), charge })
+    pub fn with_capacity(count: impl Into<Size>) -> Result<List<T>> {
+        let count = count.into();
+        let charge = Charge::ask(Size::of::<T>(count))?;
+        Ok(List { items: Vec::with_capacity(count.clamped()), charge })
     }
 
     /// The items of an iterator, unless one of them is an error.
@@ -66,7 +67,7 @@ impl<T> List<T> {
         let len = self.items.len();
         let capacity = next_capacity(len, len + 1, size_of::<T>());
         // The old charge ends only once the new one is granted, since both blocks exist for a time.
-        self.charge = Charge::ask(capacity.saturating_mul(size_of::<T>()))?;
+        self.charge = Charge::ask(Size::of::<T>(capacity))?;
         self.items.reserve_exact(capacity - len);
         Ok(())
     }

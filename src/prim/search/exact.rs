@@ -2,7 +2,7 @@
 
 use crate::array::{Array, Buffer, Draft, Indices, Type, Value, by_lane};
 use crate::base::error::Result;
-use crate::base::limits::{in_chunks, poll_at};
+use crate::base::limits::{Size, in_chunks, poll_at};
 use crate::kernel::lane::Lane;
 use crate::kernel::search::{self, Table};
 
@@ -19,9 +19,9 @@ macro_rules! with_items {
 /// The least item and the size of a table for them all, if that is cheaper than hashing.
 fn table_for(array: &Array, lookups: usize) -> Option<(i32, usize)> {
     let (low, high) = array.range()?;
-    let size = high.abs_diff(low) as usize + 2;
-    (size <= 256 + 8 * (array.len() + lookups).min(1 << 18).max(array.len() / 2))
-        .then_some((low, size))
+    let size = Size(high.abs_diff(low).into()) + 2;
+    let items = array.len().saturating_add(lookups).min(1 << 18).max(array.len() / 2);
+    (size <= Size::from(items) * 8 + 256).then_some((low, size.clamped()))
 }
 
 pub fn zeroed_table(count: usize) -> Result<(Buffer, usize)> {
@@ -108,7 +108,9 @@ pub fn firsts(array: &Array) -> Result<Indices> {
 
 /// Whether each of the `sought` is in the array, if a table can tell.
 pub fn members(sought: &Array, array: &Array) -> Result<Option<Draft>> {
-    let Some((low, size)) = table_for(array, sought.len() * 4) else { return Ok(None) };
+    let Some((low, size)) = table_for(array, sought.len().saturating_mul(4)) else {
+        return Ok(None);
+    };
     let mut buffer = Buffer::scratch::<u8>(size)?;
     let table = buffer.view_mut::<u8>(size);
     table.fill(0);

@@ -5,11 +5,12 @@ use std::cmp::Ordering;
 use super::{Cells, places};
 use crate::array::{Along, Array, Buffer, Indices, Shape, Type, Value, by_lane, compare_cells};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::kernel::lane::Lane;
 use crate::kernel::simd::simd;
 use crate::kernel::sort;
 use crate::prim::Settings;
+use crate::prim::structure::axis;
 
 /// `⍋⍵` or `⍒⍵`
 pub fn grade(settings: &Settings, down: bool, right: &Value) -> Result<Value> {
@@ -205,7 +206,7 @@ pub fn collate(settings: &Settings, down: bool, alphabet: &Value, right: &Value)
     }
     // A character's weight on each axis is its lowest index there. The last axis counts most.
     let (letters, rank) = (Cells::items(alphabet), alphabet.rank());
-    limits::check_room(alphabet.len() * size_of::<Shape>())?;
+    limits::check_room(Size::of::<Shape>(alphabet.len()))?;
     let mut weights = vec![Shape::from_slice(alphabet.shape()); alphabet.len() + 1];
     for (mut i, &first) in super::firsts(letters.clone(), 0.0)?.iter().enumerate() {
         for (weight, &len) in weights[first as usize].iter_mut().zip(alphabet.shape()).rev() {
@@ -214,7 +215,8 @@ pub fn collate(settings: &Settings, down: bool, alphabet: &Value, right: &Value)
     }
     let (found, Cells { count, size, .. }) =
         (places(letters, Cells::items(right), 0.0)?, Cells::major(right));
-    let keys = Value::from_fn(&[count, rank, size], |i| {
+    let shape = axis::with_size(&[count, rank, 1], 2, Size::product(&right.shape()[1..]))?;
+    let keys = Value::from_fn(&shape, |i| {
         let (cell, axis, item) = (i / (rank * size), rank - 1 - i / size % rank, i % size);
         Ok(weights[found[cell * size + item] as usize][axis].into())
     })?;

@@ -10,7 +10,7 @@ pub mod sets;
 
 use std::rc::Rc;
 
-use crate::array::{Array, Indices, Type, Value, by_lane, describe_shape};
+use crate::array::{Array, Indices, Type, Value, by_lane, cell_size, describe_shape};
 use crate::base::error::{Error, Result};
 use crate::kernel::search::row_numbers;
 use crate::prim::Settings;
@@ -29,7 +29,7 @@ impl Cells {
     }
 
     pub fn major(value: &Value) -> Cells {
-        let size = value.shape().iter().skip(1).product();
+        let size = cell_size(value.shape().get(1..).unwrap_or_default());
         Cells { array: value.clone().into_array(), count: value.tally(), size }
     }
 
@@ -46,7 +46,7 @@ impl Cells {
             );
             return Err(Error::shape(right.rank() < cell.len(), message));
         };
-        let (count, size) = (crate::array::count_items(frame)?, cell.iter().product());
+        let (count, size) = (crate::array::count_items(frame)?, cell_size(cell));
         Ok((Cells { array: right.clone().into_array(), count, size }, frame))
     }
 

@@ -1,7 +1,10 @@
 //! Reads the axis in `f[axis]`, and edits shapes along one.
 
-use crate::array::{Shape, Value, shape_of, whole};
+use std::ops::Range;
+
+use crate::array::{Shape, Value, checked_shape, shape_of, whole};
 use crate::base::error::{Cause, Error, Result};
+use crate::base::limits::Size;
 use crate::prim::Settings;
 
 /// The axis that a function works along.
@@ -72,6 +75,18 @@ pub fn between(axis: &Value, settings: &Settings, rank: usize) -> Result<Option<
 #[inline(always)]
 pub fn with_length(shape: &[usize], axis: usize, len: usize) -> Shape {
     shape_of(shape.len().max(1), |i| if i == axis { len } else { shape[i] })
+}
+
+/// The same, for a length that may be too big.
+#[inline(always)]
+pub fn with_size(shape: &[usize], axis: usize, len: Size) -> Result<Shape> {
+    checked_shape(shape.len().max(1), |i| if i == axis { len } else { shape[i].into() })
+}
+
+/// `shape` with some neighbouring axes made into one.
+pub fn merged(shape: &[usize], axes: Range<usize>) -> Result<Shape> {
+    let rest = joined(&joined(&shape[..axes.start], &[1]), &shape[axes.end..]);
+    with_size(&rest, axes.start, Size::product(&shape[axes]))
 }
 
 /// `shape` without `axis`.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::axis::{self, Axis};
 use super::reshape_to;
-use crate::array::{Along, Array, Shape, Type, Value, describe_shape};
+use crate::array::{Along, Array, Shape, Type, Value, checked_length, describe_shape};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::kernel::copy::Rows;
@@ -178,7 +178,7 @@ fn join_two(left: &Value, right: &Value) -> Result<Value> {
 
 /// Joins the items of one or more values into a vector.
 pub fn join_vectors(values: &[Value]) -> Result<Value> {
-    let len = values.iter().map(Value::len).sum();
+    let len = checked_length(values.iter().map(Value::len).sum())?;
     if len == 0 {
         return reshape_to(&[0], values[0].clone());
     }

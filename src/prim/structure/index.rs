@@ -39,6 +39,13 @@ pub fn check_slots(array: &Value, slots: &[Option<Value>]) -> Result<()> {
     })
 }
 
+/// Takes a ravel place one axis further. It can wrap round only in an empty array, and there some
+/// later index is refused.
+#[inline(always)]
+fn next_place(place: usize, len: usize, index: usize) -> usize {
+    place.wrapping_mul(len).wrapping_add(index)
+}
+
 /// The ravel place of an item, if each slot is a scalar number.
 #[inline]
 pub fn single_place(
@@ -52,7 +59,7 @@ pub fn single_place(
     slots.iter().zip(shape).try_fold(0, |place, (slot, &len)| {
         let x = slot.as_ref()?.as_real()? - f64::from(settings.io());
         let i = x as i32 as usize;
-        (i < len && i as i32 as f64 == x).then(|| place * len + i)
+        (i < len && i as i32 as f64 == x).then(|| next_place(place, len, i))
     })
 }
 
@@ -172,7 +179,7 @@ pub fn place_of(settings: &Settings, index: &Value, array: &Value) -> Result<usi
     }
     let mut place = 0;
     for (i, &len) in array.shape().iter().enumerate() {
-        place = place * len + index.get(i).to_index(settings.io(), len)?;
+        place = next_place(place, len, index.get(i).to_index(settings.io(), len)?);
     }
     Ok(place)
 }

@@ -7,7 +7,7 @@ use super::take::{Window, view};
 use super::transpose::{axis_to_end, move_axes};
 use crate::array::{Array, Shape, Type, Value, count_items};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::prim::Settings;
 
 /// `↑⍵`
@@ -49,7 +49,7 @@ pub fn mix(right: Value) -> Result<Value> {
 
 fn padded(item: &Value, cell: &[usize]) -> Result<Value> {
     let raised = axis::joined(&Shape::from_elem(1, cell.len() - item.rank()), item.shape());
-    let windows: Vec<Window> = cell.iter().map(|&len| Window { start: 0, len }).collect();
+    let windows: Vec<Window> = cell.iter().copied().map(Window::whole).collect();
     view(reshape_to(&raised, item.clone())?, &windows)
 }
 
@@ -101,6 +101,6 @@ pub fn enclose_cells(right: Value, rank: usize) -> Result<Value> {
     if frame.contains(&0) {
         return Value::empty(frame, Array::filled(cell, &array.first())?.finish());
     }
-    limits::check_room(count_items(frame)?.saturating_mul(size_of::<Array>() * rank.min(1)))?;
+    limits::check_room(Size::of::<Array>(count_items(frame)? * rank.min(1)))?;
     Value::from_fn(frame, |i| array.cell(i, cell))
 }

@@ -4,9 +4,9 @@ use super::axis::{self, Axis};
 use super::catenate::put;
 use super::replicate::{counts, places_of_ones};
 use super::{ravel, reshape_to};
-use crate::array::{Along, Array, Type, Value, count_items, walk};
+use crate::array::{Along, Array, Type, Value, checked_length, count_items, walk};
 use crate::base::error::{Cause, Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::kernel::bits;
 use crate::kernel::copy::Rows;
 use crate::prim::Settings;
@@ -18,14 +18,15 @@ pub fn enlist(right: Value) -> Result<Value> {
     }
     let (len, ty) = walk::summarise(
         &right,
-        |leaf| (leaf.len(), leaf.ty()),
+        |leaf| (Size::from(leaf.len()), leaf.ty()),
         |a, b| match (a.0, b.0) {
-            (_, 0) => a,
-            (0, _) => b,
-            _ => (a.0.saturating_add(b.0), a.1.join(b.1)),
+            (_, Size(0)) => a,
+            (Size(0), _) => b,
+            _ => (a.0 + b.0, a.1.join(b.1)),
         },
-        |array, (len, ty)| (if array.is_empty() { 0 } else { len }, ty),
+        |array, (len, ty)| (if array.is_empty() { Size(0) } else { len }, ty),
     )?;
+    let len = checked_length(len)?;
     if len == 0 {
         return Ok(Array::blank(if ty.is_char() { Type::C8 } else { Type::Bit }, &[0])?.finish());
     }
@@ -73,7 +74,7 @@ pub fn partitioned_enclose(
         _ => {
             let counts = dividers.slice::<i32>().iter().map(|&count| count as usize);
             let places = counts.clone().enumerate().flat_map(|(i, n)| std::iter::repeat_n(i, n));
-            crate::array::Indices::collect(counts.sum(), places)?
+            crate::array::Indices::collect(checked_length(counts.sum())?, places)?
         }
     };
     let piece = |start: usize, end: usize| {

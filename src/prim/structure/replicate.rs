@@ -8,8 +8,9 @@ use super::axis::{self, Axis};
 use super::selection::{Places, Selection};
 use super::take::{Window, view};
 use super::{reshape_to, unravel};
-use crate::array::{Along, Array, Indices, Type, Value, by_lane, by_width, count_items};
+use crate::array::{Along, Array, Indices, Type, Value, by_lane, by_width, checked_length};
 use crate::base::error::{Cause, Error, Result};
+use crate::base::limits::Size;
 use crate::kernel::{bits, compress};
 use crate::prim::Settings;
 
@@ -39,15 +40,16 @@ pub fn replicate(settings: &Settings, axis: Axis, left: &Value, right: Value) ->
         return compress(mask, right, axis);
     }
     let along = Along::new(right.shape(), axis);
-    let shape = |len| axis::with_length(right.shape(), axis, len);
     if left.len() == 1 {
         let times = left.to_integer(what)?;
-        let count = usize::try_from(times.unsigned_abs()).unwrap_or(usize::MAX);
-        let shape = shape(along.len.saturating_mul(count));
+        let count = Size(times.unsigned_abs());
+        let shape = axis::with_size(right.shape(), axis, count * along.len)?;
         return match times {
             1 => reshape_to(&shape, right),
             ..=-1 => Ok(Array::filled(&shape, &right.prototype()?)?.finish()),
-            _ => Ok(right.into_array().repeat_cells(along.inner, count, &shape)?.finish()),
+            _ => {
+                Ok(right.into_array().repeat_cells(along.inner, count.clamped(), &shape)?.finish())
+            }
         };
     }
     let counts = counts(left, what)?;
@@ -120,7 +122,7 @@ pub fn places_of_ones(words: &[u64], count: usize) -> Result<Indices> {
 /// Each place, as many times as it is paired with.
 fn repeated(cells: impl Iterator<Item = (usize, usize)> + Clone) -> Result<Indices> {
     const SHORT: usize = 8;
-    let total = count_items(&[cells.clone().map(|(_, times)| times).sum()])?;
+    let total = checked_length(cells.clone().map(|(_, times)| times).sum())?;
     let mut places = Indices::blank(total + SHORT)?;
     let (out, mut at) = (&mut *places, 0);
     for (place, times) in cells {
@@ -145,8 +147,7 @@ fn spread(
     let len = right.shape()[axis];
     if cells.clone().any(|(cell, _)| cell == len) {
         let padded = axis::with_length(right.shape(), axis, len + 1);
-        right =
-            view(right, &padded.iter().map(|&len| Window { start: 0, len }).collect::<Vec<_>>())?;
+        right = view(right, &padded.iter().copied().map(Window::whole).collect::<Vec<_>>())?;
     }
     let places = repeated(cells)?;
     let (along, shape) =

@@ -3,7 +3,7 @@
 use super::axis;
 use crate::array::{Array, Shape, Type, Value, by_lane, count_items};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::kernel::lane::{self, Lane};
 use crate::prim::Settings;
 
@@ -59,14 +59,13 @@ pub fn ravel_axes(settings: &Settings, axes: &Value, right: Value) -> Result<Val
         return Err(Error::domain("the axes to ravel must be neighbours, in ascending order"));
     }
     let first = axes.first().copied().unwrap_or(shape.len());
-    let merged = shape.drain(first..first + axes.len()).product();
-    shape.insert(first, merged);
-    reshape_to(&shape, right)
+    reshape_to(&axis::merged(&shape, first..first + axes.len())?, right)
 }
 
 /// `⍪⍵`
 pub fn table(right: Value) -> Result<Value> {
-    reshape_to(&[right.tally(), right.shape().iter().skip(1).product()], right)
+    let columns = Size::product(right.shape().get(1..).unwrap_or_default());
+    reshape_to(&axis::with_size(&[right.tally(), 1], 1, columns)?, right)
 }
 
 /// `⍳⍵`
@@ -83,7 +82,7 @@ pub fn iota(settings: &Settings, right: &Value) -> Result<Value> {
         if count_items(&shape)? == 0 {
             return Value::empty(&shape, small_vector(&shape, 0)?);
         }
-        limits::check_room(count_items(&shape)? * size_of::<Array>())?;
+        limits::check_room(Size::of::<Array>(count_items(&shape)?))?;
         return Value::from_fn(&shape, |i| unravel(settings, &shape, i));
     };
     let mut out = Array::blank(Type::for_count(count_items(&[len])?), &[len])?;

@@ -2,10 +2,11 @@
 
 use super::index::{Path, check_slots, follow, place_of};
 use crate::array::{
-    Along, Array, Indices, Shape, Type, Value, by_width, count_items, describe_shape,
+    Along, Array, Indices, Shape, Type, Value, by_width, checked_length, count_items,
+    describe_shape,
 };
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::kernel::bits;
 use crate::prim::Settings;
 
@@ -160,7 +161,7 @@ impl Selection {
 
 /// The places `row×len + column`, for each of the rows and each of the columns.
 fn table(rows: &[i32], len: usize, columns: &[i32]) -> Result<Indices> {
-    let mut places = Indices::blank(rows.len().saturating_mul(columns.len()))?;
+    let mut places = Indices::blank(checked_length(Size::from(rows.len()) * columns.len())?)?;
     for (out, row) in places.chunks_mut(columns.len().max(1)).zip(rows) {
         let start = row.wrapping_mul(len as i32);
         out.iter_mut().zip(columns).for_each(|(out, column)| *out = start.wrapping_add(*column));

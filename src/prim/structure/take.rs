@@ -5,8 +5,9 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::{axis, reshape_to};
-use crate::array::{Along, Array, Draft, Shape, Value, counted, shape_of};
+use crate::array::{Along, Array, Draft, Shape, Value, checked_length, checked_shape, counted};
 use crate::base::error::{Error, Result};
+use crate::base::limits::Size;
 use crate::kernel::copy::Rows;
 use crate::prim::Settings;
 
@@ -15,7 +16,14 @@ use crate::prim::Settings;
 #[derive(Clone, Copy)]
 pub struct Window {
     pub start: i64,
-    pub len: usize,
+    pub len: Size,
+}
+
+impl Window {
+    /// The first `len` cells.
+    pub fn whole(len: usize) -> Window {
+        Window { start: 0, len: len.into() }
+    }
 }
 
 type Windows = SmallVec<[Window; 3]>;
@@ -29,7 +37,7 @@ pub fn take(
 ) -> Result<Value> {
     cut(settings, '↑', axes, left, right, |count, len| Window {
         start: if count < 0 { len.saturating_add(count) } else { 0 },
-        len: usize::try_from(count.unsigned_abs()).unwrap_or(usize::MAX),
+        len: Size(count.unsigned_abs()),
     })
 }
 
@@ -42,7 +50,7 @@ pub fn drop(
 ) -> Result<Value> {
     cut(settings, '↓', axes, left, right, |count, len| Window {
         start: count.clamp(0, len),
-        len: (len - count.clamp(-len, len).abs()) as usize,
+        len: Size(len.abs_diff(count.clamp(-len, len).abs())),
     })
 }
 
@@ -75,7 +83,7 @@ fn cut(
             format!("{what} has {}, for {}", counted(counts, "item"), counted(axes, "axis"));
         return Err(Error::shape(axes == right.rank(), message));
     }
-    let mut windows: Windows = right.shape().iter().map(|&len| Window { start: 0, len }).collect();
+    let mut windows: Windows = right.shape().iter().copied().map(Window::whole).collect();
     for (&axis, &count) in axes.iter().zip(&counts) {
         windows[axis] = window(count, right.shape()[axis] as i64);
     }
@@ -85,6 +93,7 @@ fn cut(
 /// Like [`view`], for a window that starts at the start of a vector or ends at its end.
 #[inline]
 fn vector_view(vector: &Rc<Array>, Window { start, len }: Window) -> Result<Value> {
+    let len = checked_length(len)?;
     if len == vector.len() {
         return Ok(Value::Array(vector.clone()));
     } else if len < vector.len() {
@@ -98,11 +107,11 @@ fn vector_view(vector: &Rc<Array>, Window { start, len }: Window) -> Result<Valu
 
 /// The part of an array that shows through one window for each axis.
 pub fn view(right: Value, windows: &[Window]) -> Result<Value> {
-    let shape = shape_of(windows.len(), |i| windows[i].len);
+    let shape = checked_shape(windows.len(), |i| windows[i].len)?;
     crate::array::count_items(&shape)?;
     let original = right.into_array();
     let kept = |axis: usize| {
-        let Window { start, len } = windows[axis];
+        let (start, len) = (windows[axis].start, shape[axis]);
         (start + len as i64).min(original.shape()[axis] as i64) - start.max(0)
     };
     if (0..shape.len()).any(|axis| kept(axis) <= 0) {
@@ -118,7 +127,8 @@ pub fn view(right: Value, windows: &[Window]) -> Result<Value> {
         if (shape[axis] < original.shape()[axis]) != (pass < shape.len()) {
             continue;
         }
-        let (Window { start, len }, along) = (windows[axis], Along::new(array.shape(), axis));
+        let (start, len, along) =
+            (windows[axis].start, shape[axis], Along::new(array.shape(), axis));
         if start == 0 && len == along.len {
             continue;
         }

@@ -34,7 +34,8 @@ pub fn transpose(settings: &Settings, left: &Value, right: Value) -> Result<Valu
         )));
     }
     let counted_from = |origin: i64| {
-        let order: Shape = given.iter().map(|axis| axis.wrapping_sub(origin) as usize).collect();
+        let place = |axis: &i64| usize::try_from(axis.wrapping_sub(origin)).unwrap_or(rank);
+        let order: Shape = given.iter().map(place).collect();
         let is_wrong = |&axis: &usize| axis >= rank || axis > 0 && !order.contains(&(axis - 1));
         (!order.iter().any(is_wrong)).then_some(order)
     };
@@ -67,7 +68,8 @@ pub fn move_axes(value: Value, order: &[usize]) -> Result<Value> {
     // The length of each axis of the result, and how far a step along it goes in the argument.
     let rank = order.iter().max().map_or(0, |last| last + 1);
     let mut axes: SmallVec<[(usize, usize); 4]> = SmallVec::from_elem((usize::MAX, 0), rank);
-    let mut stride = 1;
+    // An empty array has nothing to step over, and the product of its other axes may be huge.
+    let mut stride = usize::from(!array.is_empty());
     for (&len, &place) in array.shape().iter().zip(order).rev() {
         axes[place] = (axes[place].0.min(len), axes[place].1 + stride);
         stride *= len;

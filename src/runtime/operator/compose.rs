@@ -78,7 +78,7 @@ pub fn power(f: Operation, times: &Value, Call { caller, left, right }: Call) ->
     task(async move {
         let mut outcome = Outcome::Value(right);
         for turn in 0..times.unsigned_abs() {
-            limits::poll_at(turn as usize * 16 + 15)?;
+            limits::poll_at((turn % 64) as usize * 16 + 15)?;
             outcome = caller.call(&f, left.clone(), outcome.value()?).await?;
         }
         Ok(outcome)

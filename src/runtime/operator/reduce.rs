@@ -7,7 +7,7 @@
 use super::{Call, value_task};
 use crate::array::{Along, Array, Builder, Shape, Value, count_items, counted, walk};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::prim::structure::axis::{self, Axis};
 use crate::prim::structure::{replicate, reshape_to};
 use crate::prim::{Identity, OperatorKind, Primitive, ScalarDyad, Settings};
@@ -71,15 +71,15 @@ impl Runs {
             return Ok(Runs { shape, len: along.len, is_reversed: false, along });
         };
         let size = size.to_integer("the size of the window")?;
-        let len = usize::try_from(size.unsigned_abs()).unwrap_or(usize::MAX);
-        let Some(windows) = (along.len + 1).checked_sub(len) else {
+        let len = Size(size.unsigned_abs());
+        let Some(windows) = (along.len + 1).checked_sub(len.clamped()) else {
             let given =
                 if array.rank() == 0 { "a scalar".into() } else { counted(along.len, "item") };
             let message = format!("a window of {len} does not fit {given}");
             return Err(Error::shape(array.rank() == 0, message));
         };
         let shape = axis::with_length(array.shape(), axis, windows);
-        Ok(Runs { shape, len, is_reversed: size < 0, along })
+        Ok(Runs { shape, len: len.clamped(), is_reversed: size < 0, along })
     }
 
     /// The items of one run.

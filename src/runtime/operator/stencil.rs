@@ -6,9 +6,9 @@
 use std::rc::Rc;
 
 use super::{Call, value_task};
-use crate::array::{Array, Builder, Shape, Value, count_items, shape_of};
+use crate::array::{Array, Builder, Shape, Value, cell_size, count_items, shape_of};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, Size};
 use crate::prim::structure::axis::joined;
 use crate::prim::structure::take::{Window, view};
 use crate::prim::structure::{mix, reshape_to};
@@ -28,7 +28,7 @@ impl Windows {
     pub fn new(operand: &Value, array: &Value) -> Result<Windows> {
         let axes = operand.shape().last().copied().unwrap_or(1);
         let numbers =
-            reshape_to(&[operand.len()], operand.clone())?.to_shape("the right operand of ⌺")?;
+            reshape_to(&[operand.len()], operand.clone())?.to_sizes("the right operand of ⌺")?;
         if operand.rank() > 2 || axes > array.rank() || !(axes..=2 * axes).contains(&numbers.len())
         {
             let (operand, array) = (operand.describe(), array.describe());
@@ -36,20 +36,23 @@ impl Windows {
                 "⌺ needs a size, and perhaps a step below it, for leading axes of {array}, not {operand}"
             )));
         }
-        let sizes = Shape::from_slice(&numbers[..axes]);
-        let steps = shape_of(axes, |axis| numbers.get(axes + axis).copied().unwrap_or(1));
+        let sizes = shape_of(axes, |axis| numbers[axis].clamped());
+        let steps =
+            shape_of(axes, |axis| numbers.get(axes + axis).map_or(1, |step| step.clamped()));
         let mut frame = Shape::new();
-        for ((&size, &step), &len) in sizes.iter().zip(&steps).zip(array.shape()) {
+        for (axis, &len) in array.shape()[..axes].iter().enumerate() {
+            let (size, step) = (sizes[axis], steps[axis]);
             if size == 0 || step == 0 || size / 2 > len {
+                let given = numbers[axis];
                 return Err(Error::domain(format!(
-                    "a window of {size} cannot move along {len} items"
+                    "a window of {given} cannot move along {len} items"
                 )));
             }
             frame.push((len + size % 2 - 1).div_ceil(step));
         }
         let widened = |(axis, len): (usize, &usize)| {
             let margin = sizes.get(axis).map_or(0, |size| (size - 1) / 2);
-            Window { start: -(margin as i64), len: len + 2 * margin }
+            Window { start: -(margin as i64), len: Size::from(margin) * 2 + *len }
         };
         let whole: Vec<Window> = array.shape().iter().enumerate().map(widened).collect();
         Ok(Windows { padded: view(array.clone(), &whole)?.into_array(), sizes, steps, frame })
@@ -63,7 +66,8 @@ pub fn stencil(f: Operation, sizes: &Value, call: Call) -> Result<Reply> {
     let (caller, shape, axes) = (call.caller, Shape::from_slice(call.right.shape()), sizes.len());
     let (cell, count) = (joined(&sizes, &shape[axes..]), count_items(&frame)?);
     // A window is runs of items, which start at the same distances from its first.
-    let strides = shape_of(axes, |axis| padded.shape()[axis + 1..].iter().product());
+    let stride = |axis: usize| cell_size(&padded.shape()[axis + 1..]);
+    let strides = shape_of(axes, |axis| if padded.is_empty() { 0 } else { stride(axis) });
     let (outer, run) = cell.split_at(axes.saturating_sub(1));
     let (mut runs, run) = (limits::vec_for(count_items(outer)?)?, count_items(run)?);
     runs.extend((0..count_items(outer)?).map(|i| {

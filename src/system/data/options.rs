@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::array::{Value, number_text};
 use crate::base::error::{Error, Result, excerpt};
-use crate::base::limits::{self, List};
+use crate::base::limits::{self, List, Size};
 use crate::runtime::Options;
 
 /// Options whose names are known to be right.
@@ -79,7 +79,7 @@ pub fn within(n: i64, range: RangeInclusive<i64>, what: &str) -> Result<i64> {
 
 /// The whole numbers in a scalar or a vector, if they are all in the range.
 pub fn all_within(value: &Value, range: RangeInclusive<i64>, what: &str) -> Result<Vec<i64>> {
-    limits::check_room(value.len() * size_of::<i64>())?;
+    limits::check_room(Size::of::<i64>(value.len()))?;
     each_within(value, range, what)?.collect()
 }
 

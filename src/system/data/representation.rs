@@ -7,6 +7,8 @@ use hashbrown::HashMap;
 
 use crate::array::{Array, Growing, Shape, Type, Value, number_text};
 use crate::base::error::{Error, Result};
+use crate::base::limits::Size;
+use crate::prim::structure::axis;
 use crate::runtime::{Arguments, Context, Reply};
 
 const CODES: [(Type, i64); 10] = [
@@ -81,15 +83,16 @@ fn reinterpret(array: &Array, ty: Type) -> Result<Value> {
     if array.ty() == Type::Nested {
         return Err(Error::domain("⎕DR can convert only numbers or characters, not a mixture"));
     }
-    let bits = |ty: Type| (ty.width() * 8).max(1);
-    let mut shape = Shape::from_slice(array.shape());
-    let (row, item) = (shape.pop().unwrap_or(1) * bits(array.ty()), bits(ty));
+    let bits = |ty: Type| (ty.width() as u64 * 8).max(1);
+    let columns = array.shape().last().copied().unwrap_or(1);
+    let (row, item) = (columns as u64 * bits(array.ty()), bits(ty));
     if !row.is_multiple_of(item) {
         return Err(Error::length(format!("a row of {row} bits is not made of {item}-bit items")));
     }
-    if array.rank() > 0 || row != item {
-        shape.push(row / item);
-    }
+    let shape = match array.rank() {
+        0 if row == item => Shape::new(),
+        rank => axis::with_size(array.shape(), rank.saturating_sub(1), Size(row / item))?,
+    };
     let mut out = Array::blank(ty, &shape)?;
     out.bytes_mut().copy_from_slice(array.bytes());
     if (ty == Type::Bit) != (array.ty() == Type::Bit) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::array::{Growing, Value};
 use crate::base::error::{Error, Result};
-use crate::base::limits::{self, Text};
+use crate::base::limits::{self, Size, Text};
 use crate::display::{self, ALL_DIGITS};
 
 pub const BYTE_ORDER_MARK: char = '\u{feff}';
@@ -51,7 +51,7 @@ pub fn lines_of(value: &Value, what: &str) -> Result<Vec<String>> {
     }
     // The items may all be one shared array, which is far smaller than its copies.
     let items = value.as_array().map_or(&[][..], |array| array.stored());
-    limits::check_room(items.iter().fold(0, |sum, item| item.len().saturating_add(sum)))?;
+    limits::check_room(items.iter().map(Value::len).sum::<Size>())?;
     value.to_lines(what)
 }
 
@@ -84,12 +84,12 @@ pub fn joined_lines(value: &Value, what: &str) -> Result<Text> {
     }
     let mut text = Text::default();
     // The lines may all be one shared array, which is far smaller than its copies.
-    let mut size = 0_usize;
+    let mut size = Size(0);
     for place in line_places(value, what)? {
-        size = size.saturating_add(place?.1.len() + 1);
+        size = size + place?.1.len() + 1;
         limits::check_room(size)?;
     }
-    text.reserve(size)?;
+    text.reserve(size.clamped())?;
     for place in line_places(value, what)? {
         let (array, items) = place?;
         array.append_text(items, &mut text, what)?;

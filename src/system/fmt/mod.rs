@@ -6,7 +6,7 @@ mod specification;
 use self::specification::{Step, format_error};
 use crate::array::{Array, Type, Value};
 use crate::base::error::{Error, Result};
-use crate::base::limits::{self, Charge, List};
+use crate::base::limits::{self, Charge, List, Size};
 use crate::display;
 use crate::prim::Settings;
 
@@ -31,7 +31,7 @@ pub fn fmt(left: Option<&Value>, right: &Value, settings: &Settings) -> Result<V
     let mut out = Array::blank(Type::C32, &[rows, width])?;
     let cells = out.slice_mut::<u32>();
     cells.fill(' '.into());
-    let scratch_charge = Charge::ask(widest.saturating_mul(size_of::<char>()))?;
+    let scratch_charge = Charge::ask(Size::of::<char>(widest))?;
     let mut scratch = Vec::with_capacity(widest);
     lay_out(&steps, arrays, |step, position, column| {
         for row in 0..column.map_or(rows, |(array, _)| array.tally()) {

@@ -94,7 +94,7 @@ fn neighbourhoods(operand: &Value, numbers: &Value) -> Option<Value> {
         return None;
     }
     let window = |mut i: usize| {
-        let mut parts: Vec<Window> = shape.iter().map(|&len| Window { start: 0, len }).collect();
+        let mut parts: Vec<Window> = shape.iter().copied().map(Window::whole).collect();
         for axis in (0..frame.len()).rev() {
             parts[axis].start = (i % frame[axis] * steps[axis]) as i64;
             i /= frame[axis];

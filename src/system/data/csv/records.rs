@@ -2,7 +2,7 @@
 
 use super::{Dialect, is_blank};
 use crate::base::error::{Error, Result};
-use crate::base::limits::{self, Text};
+use crate::base::limits::{self, Size, Text};
 use crate::system::data::text::{self, NEWLINES, ends_line};
 
 pub struct Reader<'a> {
@@ -153,8 +153,8 @@ impl<'a> Reader<'a> {
         let (mut line, _) = text::lines(self.rest).next().unwrap_or_default();
         self.rest = &self.rest[line.len()..];
         if !ragged {
-            let (len, total) = (line.chars().count(), widths.iter().sum::<usize>());
-            if len != total {
+            let (len, total) = (line.chars().count(), widths.iter().copied().sum::<Size>());
+            if len != total.clamped() {
                 let number = self.line;
                 let message =
                     format!("line {number} has {len} characters, but Widths makes {total}");

@@ -2,7 +2,7 @@
 
 use super::scanner::Match;
 use crate::base::error::{Error, Result, excerpt};
-use crate::base::limits::{self, Charge, List, Text};
+use crate::base::limits::{self, Charge, List, Size, Text};
 use crate::system::data::characters::Case;
 
 pub struct Template {
@@ -95,7 +95,7 @@ fn escape(chars: &mut std::str::Chars) -> Option<(Piece, Option<Case>)> {
         'n' => Piece::Literal("\n".into()),
         'r' => Piece::Literal("\r".into()),
         '0'..='9' => Piece::Group(c as usize - '0' as usize),
-        '(' => Piece::Group(until(')')?.parse().ok()?),
+        '(' => Piece::Group(Size(until(')')?.parse().ok()?).clamped()),
         '<' => Piece::Named(until('>')?.into()),
         'x' => {
             let code = u32::from_str_radix(until('}')?.strip_prefix('{')?, 16).ok()?;

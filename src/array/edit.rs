@@ -55,8 +55,7 @@ impl Array {
         match &mut self.data {
             Data::Flat(buffer) => {
                 if needed > buffer.words().len() {
-                    let mut larger = Buffer::new(needed.saturating_add(used))
-                        .or_else(|_| Buffer::new(needed))?;
+                    let mut larger = Buffer::new(needed + used).or_else(|_| Buffer::new(needed))?;
                     larger.words_mut()[..used].copy_from_slice(&buffer.words()[..used]);
                     *buffer = larger;
                 }

@@ -2,7 +2,7 @@
 
 use super::{Array, Draft, Type, Value};
 use crate::base::error::{Error, Result};
-use crate::base::limits::{self, Size, Text};
+use crate::base::limits::{self, Text};
 
 impl Value {
     /// A character vector.
@@ -65,12 +65,12 @@ impl Value {
         {
             return out.push(str::from_utf8(bytes).unwrap_or_default());
         }
-        let mut size = Size(0);
+        let mut size = 0;
         for i in items.clone() {
             limits::poll_at(i)?;
-            size = size + self.character(i, what)?.len_utf8();
+            size += self.character(i, what)?.len_utf8();
         }
-        out.reserve(size.clamped())?;
+        out.reserve(size)?;
         items.into_iter().try_for_each(|i| out.push_char(self.character(i, what)?))
     }
 

@@ -65,6 +65,8 @@ pub(crate) use simd;
 /// Returns the result of the named function in `avx2`, if the processor has AVX2.
 macro_rules! prefer_avx2 {
     ($isa:expr, $name:ident($($argument:expr),*)) => {
+        #[cfg(not(target_arch = "x86_64"))]
+        let _ = $isa;
         #[cfg(target_arch = "x86_64")]
         if let Some(token) = $isa.avx2 {
             return $crate::kernel::simd::avx2::$name(token, $($argument),*);

@@ -5,7 +5,7 @@ use super::{bits, by_short_length};
 
 #[inline(always)]
 fn in_bands<T: Clone>(from: &[T], to: &mut [T], rows: usize, columns: usize) {
-    for (band, items) in from.chunks(64 * columns).enumerate() {
+    for (band, items) in from.chunks(columns.saturating_mul(64)).enumerate() {
         for column in 0..columns {
             let (out, source) = (&mut to[column * rows + band * 64..], items.chunks_exact(columns));
             out.iter_mut().zip(source).for_each(|(out, row)| *out = row[column].clone());

@@ -46,7 +46,7 @@ impl Vm {
         }
         match self.captures.last() {
             Some(capture) => view.render(&mut |text| {
-                limits::check_room(4 * (capture.borrow().len() + text.len()))?;
+                limits::check_room(limits::Size::from(capture.borrow().len() + text.len()) * 4)?;
                 capture.borrow_mut().push_str(text);
                 Ok(())
             })?,

@@ -4,7 +4,7 @@ use bytemuck::{Pod, cast, cast_slice, cast_slice_mut};
 
 use super::bits;
 use super::lane::Lane;
-use super::simd::{Isa, prefer_avx2, simd};
+use super::simd::{HAS_SIMD128, Isa, prefer_avx2, simd};
 
 /// For each byte, the places of its ones, with every place split into `parts` smaller ones.
 const fn places<const N: usize>(parts: usize) -> [[u8; N]; 256] {
@@ -26,6 +26,7 @@ const fn places<const N: usize>(parts: usize) -> [[u8; N]; 256] {
 
 static PLACES: [[u8; 8]; 256] = places(1);
 static PAIRED_PLACES: [[u8; 16]; 256] = places(2);
+static QUARTERED_PLACES: [[u8; 16]; 256] = places(4);
 
 #[inline(always)]
 fn pick_u32(isa: Isa, items: [u32; 8], places: [u8; 8]) -> [u32; 8] {
@@ -39,18 +40,27 @@ fn eight<T: Pod>(isa: Isa, byte: u8, items: &[T; 8], out: &mut [T]) {
     let (from, byte) = (cast_slice::<T, u8>(items), byte as usize);
     match size_of::<T>() {
         1 => {
-            let kept = isa.extract(bytemuck::pod_read_unaligned(from), byte_mask(isa, byte));
-            cast_slice_mut(&mut out[..8]).copy_from_slice(&kept.to_le_bytes());
+            let padded = cast([bytemuck::pod_read_unaligned(from), [0_u8; 8]]);
+            let kept = isa.shuffle(padded, cast([PLACES[byte]; 2]));
+            cast_slice_mut(&mut out[..8]).copy_from_slice(&kept[..8]);
         }
         2 => {
             let kept = isa.shuffle(bytemuck::pod_read_unaligned(from), PAIRED_PLACES[byte]);
             cast_slice_mut(&mut out[..8]).copy_from_slice(&kept);
         }
+        4 if HAS_SIMD128 => {
+            let mut done = 0;
+            for (half, nibble) in [(&from[..16], byte & 15), (&from[16..], byte >> 4)] {
+                let kept = isa.shuffle(bytemuck::pod_read_unaligned(half), QUARTERED_PLACES[nibble]);
+                cast_slice_mut(&mut out[done..done + 4]).copy_from_slice(&kept);
+                done += nibble.count_ones() as usize;
+            }
+        }
         4 => {
             let kept = pick_u32(isa, bytemuck::pod_read_unaligned(from), PLACES[byte]);
             cast_slice_mut(&mut out[..8]).copy_from_slice(&kept);
         }
-        8 => {
+        8 if !HAS_SIMD128 => {
             let mut done = 0;
             for (half, nibble) in [(&from[..32], byte & 15), (&from[32..], byte >> 4)] {
                 let [places, _]: [[u8; 8]; 2] = cast(PAIRED_PLACES[nibble]);
@@ -61,11 +71,6 @@ fn eight<T: Pod>(isa: Isa, byte: u8, items: &[T; 8], out: &mut [T]) {
         }
         _ => (0..8).for_each(|i| out[i] = items[PLACES[byte][i] as usize % 8]),
     }
-}
-
-#[inline(always)]
-fn byte_mask(isa: Isa, byte: usize) -> u64 {
-    isa.deposit(byte as u64, 0x0101_0101_0101_0101) * 255
 }
 
 /// Runs `dense(byte, place, out)` on each eight bits of the mask while `out` has room for its

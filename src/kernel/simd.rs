@@ -75,6 +75,18 @@ macro_rules! prefer_avx2 {
 }
 pub(super) use prefer_avx2;
 
+/// The same for `simd128`. A browser's build always has it, so there is nothing to detect.
+macro_rules! prefer_simd128 {
+    ($name:ident($($argument:expr),*)) => {
+        #[cfg(target_feature = "simd128")]
+        if HAS_SIMD128 {
+            return simd128::$name($($argument),*);
+        }
+    };
+}
+
+pub(super) const HAS_SIMD128: bool = cfg!(target_feature = "simd128");
+
 const LOW_BITS: u64 = 0x0101_0101_0101_0101;
 
 impl Isa {
@@ -82,6 +94,7 @@ impl Isa {
     #[inline(always)]
     pub fn pack(self, bytes: &[u8; 64]) -> u64 {
         prefer_avx2!(self, pack(bytes));
+        prefer_simd128!(pack(bytes));
         let eights: [u64; 8] = bytemuck::cast(*bytes);
         let gather = |eight: u64| (eight & LOW_BITS).wrapping_mul(0x0102_0408_1020_4080) >> 56;
         eights.iter().rev().fold(0, |word, &eight| word << 8 | gather(eight))
@@ -91,6 +104,7 @@ impl Isa {
     #[inline(always)]
     pub fn unpack(self, word: u64) -> [u8; 64] {
         prefer_avx2!(self, unpack(word));
+        prefer_simd128!(unpack(word));
         bytemuck::cast(word.to_le_bytes().map(|byte| {
             let spread = (byte as u64 * LOW_BITS) & 0x8040_2010_0804_0201;
             (spread + 0x7f * LOW_BITS) >> 7 & LOW_BITS
@@ -101,6 +115,7 @@ impl Isa {
     #[inline(always)]
     pub fn shuffle(self, bytes: [u8; 16], places: [u8; 16]) -> [u8; 16] {
         prefer_avx2!(self, pick_u8(bytes, places));
+        prefer_simd128!(pick_u8(bytes, places));
         places.map(|place| bytes[place as usize % 16])
     }
 
@@ -132,3 +147,7 @@ impl Isa {
 #[cfg(target_arch = "x86_64")]
 #[path = "avx2.rs"]
 pub(super) mod avx2;
+
+#[cfg(target_feature = "simd128")]
+#[path = "simd128.rs"]
+mod simd128;

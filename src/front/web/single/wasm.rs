@@ -16,6 +16,9 @@ use serde_json::{Value as Json, json};
 /// What `wait_for_request` gives in place of a length, if Stop has been pressed.
 const STOPPED: i32 = -2;
 
+/// wasm has 4 GiB in all, and with a larger budget that could run out before `WS FULL` is given.
+const MEMORY: usize = 1 << 30;
+
 #[allow(unsafe_code, reason = "wasm has no other way to reach its page")]
 mod page {
     #[link(wasm_import_module = "page")]
@@ -63,7 +66,8 @@ fn start() -> Engine {
         Worker::tell(&json!({"event": "panic", "reason": panic.to_string()}));
     }));
     let machine = Machine::default();
-    let engine = Engine::new(machine.clone(), Worker(machine), true);
+    let mut engine = Engine::new(machine.clone(), Worker(machine), true);
+    engine.session.set_memory_limit(MEMORY);
     INTERRUPT.set(engine.session.interrupt());
     Interrupt::give_turns_to(|| {
         if page::is_pause_due() {

@@ -6,6 +6,7 @@ mod common;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
+use aplomb::Terminal;
 use common::Apl;
 
 fn file(apl: &Apl, path: &str) -> String {
@@ -101,4 +102,25 @@ fn a_long_log_keeps_its_end() {
     apl.run(&format!("{}'last'\n]log all.txt", "2e6⍴'é'\n".repeat(10)));
     let log = file(&apl, "all.txt");
     assert!(log.len() < 9 << 20 && log.starts_with("… the start") && log.contains("\nlast\n"));
+}
+
+#[test]
+fn an_edit_above_the_paused_line_is_said_to_have_run_already() {
+    let mut apl = Apl::new();
+    apl.world.borrow_mut().terminal = Some(Terminal { columns: 80, rows: 24 });
+    apl.run("∇R←F N;X\nX←N-N\nR←÷X\n∇\nF 4\n]debug");
+    assert!(!apl.run("∇F[1] X←N-N ⍝ a comment∇").contains("has changed"));
+    assert!(!apl.run("∇F[2] R←1÷X∇").contains("has changed"));
+    let shown = apl.run("∇F[1] X←N∇");
+    assert!(shown.contains("Line 1 has changed, but it has run already. Type →1"), "{shown}");
+    assert_eq!(apl.run("→1"), "0.25");
+}
+
+#[test]
+fn the_steps_up_to_an_error_stay_out_of_the_functions_that_worked() {
+    let mut apl = Apl::new();
+    apl.run("∇R←DECK\nR←⍳52\n∇\n∇R←TOP N\nR←N↑DECK\n∇\n∇R←F N\nR←1 2+TOP N\n∇\nF 3");
+    let shown = apl.run("]explain");
+    assert!(shown.contains("LENGTH ERROR") && !shown.contains("TOP[1]"), "{shown}");
+    assert!(apl.run("]explain TOP 3").contains("TOP[1]"));
 }

@@ -51,7 +51,8 @@ fn eight<T: Pod>(isa: Isa, byte: u8, items: &[T; 8], out: &mut [T]) {
         4 if HAS_SIMD128 => {
             let mut done = 0;
             for (half, nibble) in [(&from[..16], byte & 15), (&from[16..], byte >> 4)] {
-                let kept = isa.shuffle(bytemuck::pod_read_unaligned(half), QUARTERED_PLACES[nibble]);
+                let kept =
+                    isa.shuffle(bytemuck::pod_read_unaligned(half), QUARTERED_PLACES[nibble]);
                 cast_slice_mut(&mut out[done..done + 4]).copy_from_slice(&kept);
                 done += nibble.count_ones() as usize;
             }

@@ -35,7 +35,7 @@ pub use keywords::keywords;
 pub use layout::canonical;
 pub use lexer::{Lexeme, Quoting, is_name, lone_word, parse_number};
 pub use line_editor::{LineEditor, Opening};
-pub use revision::line_in;
+pub use revision::{first_change, line_in};
 pub use statement::Statement;
 pub use token::{Token, TokenKind, each_list};
 pub use tree::{Mark, SyntaxTree, Word};

@@ -1,6 +1,6 @@
 //! Where a function's lines have gone, after an edit.
 
-use super::{Action, Definition};
+use super::{Action, Definition, SyntaxTree};
 
 /// The number that `line` of `old` has in `new`. A line that has been changed keeps its distance
 /// from the nearest one above it that has not.
@@ -21,6 +21,16 @@ pub fn line_in(new: &Definition, old: &Definition, line: usize) -> usize {
         Some(copies.nth(copies_above)?.0 + line - at)
     };
     (1..old.len().min(line + 1)).rev().take(LINES).find_map(moved).unwrap_or(line)
+}
+
+/// The first line of `new` whose code differs from `old`. Comments and the header do not count.
+pub fn first_change(new: &Definition, old: &Definition) -> Option<usize> {
+    fn code(definition: &Definition) -> impl Iterator<Item = (usize, &str)> {
+        let lines =
+            definition.text().lines().map(|it| SyntaxTree::new(it).split_comment().0.trim());
+        lines.enumerate().skip(1).filter(|(_, code)| !code.is_empty())
+    }
+    code(new).zip(code(old)).find(|(new, old)| new.1 != old.1).map(|(new, _)| new.0)
 }
 
 impl Definition {

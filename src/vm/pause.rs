@@ -221,6 +221,7 @@ impl Vm {
         let line = self.frame().pending().map(|call| call.line as i64);
         self.view_frame(None);
         self.apply_edits()?;
+        self.debugger.stale_line = None;
         let is_on_top = in_view + 1 == self.frames.len();
         let Some(Pause { mut run, .. }) = self.debugger.pauses.pop() else {
             return Ok(Stopped::Paused);

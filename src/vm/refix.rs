@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::{Change, Vm};
 use crate::base::error::Result;
 use crate::runtime::{Binding, Closure, Operation};
-use crate::syntax::{Action, Definition, Token, TokenKind, line_in};
+use crate::syntax::{Action, Definition, Token, TokenKind, first_change, line_in};
 
 /// The defined function that a function's name stands for now.
 fn namesake(function: &Operation) -> Option<Operation> {
@@ -82,9 +82,17 @@ impl Vm {
         self.exchange_run(&mut pause.run);
         self.cut_back_to(frame);
         self.exchange_run(&mut pause.run);
+        let old = self.frame().closure().map(|it| it.program.definition.clone());
         let changed = self.change_over(new);
+        self.debugger.stale_line = old.and_then(|old| self.line_changed_above(&old));
         self.debugger.pauses.push(self.pause(pause.run, None));
         changed.map(|()| true)
+    }
+
+    /// The first line above the top frame's own that is not as it was in `old`.
+    fn line_changed_above(&self, old: &Definition) -> Option<usize> {
+        let (new, paused) = (&self.frame().closure()?.program.definition, self.frame().pending()?);
+        first_change(new, old).filter(|&line| line < paused.line)
     }
 
     /// Changes the top frame over, if its function is outdated and it is at the start of a line.

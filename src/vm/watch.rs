@@ -22,6 +22,8 @@ pub struct Debugger {
     pub(super) watches_calls: bool,
     /// Functions that have been edited during a pause, and still have calls pending.
     pub(super) outdated: Vec<Operation>,
+    /// A line of the paused function that has been edited since it was run.
+    pub stale_line: Option<usize>,
     /// The line that a `→` has asked the paused function to go on from.
     pub(super) branch: Option<i64>,
     /// How many pieces of work in other workspaces are under way.

@@ -48,7 +48,19 @@ fn enter(vm: &mut Vm) -> Result<()> {
     }
     vm.enter_kept_call()?;
     vm.forget_failure();
-    vm.apply_edits().map(drop)
+    vm.apply_edits()?;
+    warn_of_stale_line(vm);
+    Ok(())
+}
+
+/// An edit above the paused line seems to do nothing, unless the student is told why.
+fn warn_of_stale_line(vm: &mut Vm) {
+    let Some(line) = vm.debugger.stale_line.take().filter(|_| vm.host.is_interactive()) else {
+        return;
+    };
+    let is_dfn = vm.in_view().is_some_and(|view| view.definition.is_dfn());
+    let cure = if is_dfn { "Make the call again".into() } else { format!("Type →{line}") };
+    vm.say(&format!("Line {line} has changed, but it has run already. {cure} to run the new one."));
 }
 
 /// `]debug`
@@ -123,7 +135,7 @@ pub fn resume(session: &mut Session, argument: &str, how: Resume) -> Result<()> 
 
 /// `]explain`, with an expression.
 pub fn explain(session: &mut Session, line: Rc<Definition>) -> Result<()> {
-    let explainer = crate::tools::explain::explainer(&mut session.vm, &line)?;
+    let explainer = crate::tools::explain::explainer(&mut session.vm, &line, false)?;
     let stopped = session.vm.begin_traced(line, explainer, Reach::MayFail, false);
     session.see_through(stopped).map(drop)
 }
@@ -204,6 +216,7 @@ impl Session {
         let Session { vm, debugging, .. } = self;
         let was_stepping = std::mem::take(&mut debugging.is_stepping);
         if vm.apply_edits()? {
+            warn_of_stale_line(vm);
             debug::show_line(vm)?;
         }
         if !has_call_failed || !vm.has_kept_call() {

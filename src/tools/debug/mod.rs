@@ -82,7 +82,7 @@ pub fn rehearse(vm: &mut Vm, text: &str, error: Option<Error>) -> Result<()> {
     let line = Rc::new(Definition::line(&Source::new(text, Origin::Session))?);
     let mut sheet = Sheet::new(vm);
     let outcome = vm.rehearse(|vm| {
-        let explainer = explain::explainer(vm, &line)?;
+        let explainer = explain::explainer(vm, &line, error.is_some())?;
         vm.traced(explainer, |vm| vm.run_line(line))
     });
     let error = match (outcome, error.filter(|error| error.kind.can_be_trapped())) {

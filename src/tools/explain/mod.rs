@@ -34,8 +34,9 @@ const ALL_STEPS: usize = 300;
 /// How many statements of one call may go by unshown, before the rest of it runs at full speed.
 const UNSHOWN: usize = 10_000;
 
-/// Shows the arrays that a line starts from, and gives the tracer that will show its steps.
-pub fn explainer(vm: &mut Vm, line: &Rc<Definition>) -> Result<Box<dyn Tracer>> {
+/// Shows the arrays that a line starts from, and gives the tracer that will show its steps. If
+/// the line `has_failed` by itself, then the functions that it calls by name are beside the point.
+pub fn explainer(vm: &mut Vm, line: &Rc<Definition>, has_failed: bool) -> Result<Box<dyn Tracer>> {
     let mut sheet = Sheet::new(vm);
     let mut is_first = true;
     for name in ["⍺", "⍵"].map(Symbol::new).into_iter().chain(line.names.iter().copied()) {
@@ -48,6 +49,7 @@ pub fn explainer(vm: &mut Vm, line: &Rc<Definition>) -> Result<Box<dyn Tracer>> 
     let explainer = Explainer {
         sheet,
         line: line.clone(),
+        has_failed,
         top: Level::default(),
         levels: Vec::new(),
         inner_steps: 0,
@@ -124,6 +126,7 @@ impl Level {
 struct Explainer {
     sheet: Sheet,
     line: Rc<Definition>,
+    has_failed: bool,
     top: Level,
     levels: Vec<Level>,
     inner_steps: usize,
@@ -381,7 +384,8 @@ impl Explainer {
             open.zip(defined).is_some_and(|(a, b)| Rc::ptr_eq(&a.program, &b.program))
         };
         let is_recursion = self.levels.iter().any(is_open);
-        let opens = has_steps(call) && self.has_room() && !is_recursion;
+        let is_aside = self.has_failed && defined.is_some_and(|it| it.name.get().is_some());
+        let opens = has_steps(call) && self.has_room() && !is_recursion && !is_aside;
         let mut meaning = match defined.filter(|_| is_recursion) {
             Some(closure) if closure.program.definition.is_dfn() => "the dfn calls itself".into(),
             Some(_) => "the function calls itself".into(),

@@ -8,7 +8,8 @@ use crate::config;
 
 const TAGS: &str =
     "a blockquote br code div em h2 h3 hr img li mark ol p pre span strong table td th tr u ul";
-const ATTRIBUTES: [&str; 6] = ["alt", "class", "href", "src", "start", "title"];
+const ATTRIBUTES: &str =
+    "alt aria-label class data-cell data-from href role src start tabindex title";
 
 /// Text that would do harm if it were taken for markup.
 fn hostile() -> impl Strategy<Value = String> {
@@ -33,7 +34,7 @@ fn text_in(html: &str) -> String {
         assert!(TAGS.split(' ').any(|known| known == name.trim_start_matches('/')), "{html}");
         for pair in attributes.split_terminator('"').collect::<Vec<_>>().chunks(2) {
             let key = pair[0].trim().trim_end_matches('=');
-            assert!(ATTRIBUTES.contains(&key), "{html}");
+            assert!(ATTRIBUTES.split(' ').any(|known| known == key), "{html}");
             let value = pair.get(1).unwrap_or(&"").to_lowercase().replace(|c: char| c <= ' ', "");
             let runs = value.starts_with("javascript:") || value.starts_with("data:");
             assert!(!(runs && ["href", "src"].contains(&key)), "{html}");

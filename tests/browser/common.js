@@ -99,7 +99,7 @@ export async function shownBy(page, action) {
     const parts = [...document.querySelector("#transcript").children];
     const shown = parts.slice(parts.findLastIndex((part) => part.matches(".line")) + 1);
     const text = (part) =>
-      (part.querySelector("pre.array") ?? part).innerText.replace(/ +$/gm, "").trimEnd();
+      (part.querySelector(".result > pre") ?? part).innerText.replace(/ +$/gm, "").trimEnd();
     return shown
       .filter((part) => !part.matches(".offer"))
       .map(text)

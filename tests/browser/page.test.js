@@ -96,8 +96,8 @@ for (const transport of ["file", "server"]) {
 
     test("Stop ends any computation, and keeps the workspace", async (t) => {
       const page = await open(t, transport);
-      for (const line of ["{∇⍵}0", "{+/⍵×⍵}⍣{0}⍳1e6", "⎕DL 999", "⎕", "('(a*)*\\1b'⎕S 0)50⍴'a'"]) {
-        await type(page, `x←≢'${line.replaceAll("'", "")}'\n${line}\nx←0`);
+      for (const line of ["{∇⍵}0", "{+/⍵×⍵}⍣{0}⍳1e6", "⎕DL 999", "⎕", "≢+.×⍨4E3 4E3⍴0.5"]) {
+        await type(page, `x←≢'${line}'\n${line}\nx←0`);
         await sees(page, "#transcript > .line:nth-last-child(-n+2)", line);
         await button(page, "Stop").click();
         await ready(page);
@@ -106,7 +106,7 @@ for (const transport of ["file", "server"]) {
           /INTERRUPT/,
           line,
         );
-        assert.equal(await enter(page, "x"), String(line.replaceAll("'", "").length));
+        assert.equal(await enter(page, "x"), String(line.length));
       }
     });
 

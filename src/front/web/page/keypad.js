@@ -1,12 +1,15 @@
 // The bar of glyphs, with their tips, and the prefix key.
 
-import { button, byId, make, useArrows } from "./dom.js";
+import { button, byId, coloured, make, useArrows } from "./dom.js";
 import { isNarrow } from "./panels.js";
 
 /** @typedef {{glyph: string, name: string, key: string | null, meanings: string[], example: string}} Glyph */
 
 /** A phone's keypad starts with these, and has the brackets, which its own keyboard hides away. */
 const COMMONEST = "←/⍳⍴⍵⍺(){}[]+-×÷¯,";
+
+/** No one listens to more words than this, and naming them all would slow a huge line. */
+const MOST_SPOKEN = 300;
 
 /** @type {Glyph[]} */
 const BRACKETS = Object.entries({ parenthesis: "()", brace: "{}", bracket: "[]" }).flatMap(
@@ -123,12 +126,26 @@ export class Keypad {
   }
 
   /**
-   * A line as a screen reader should say it.
-   * @param {string} text
+   * Coloured code, whose glyphs a screen reader says by their names.
+   * @param {import("./link.js").Word[]} words
    */
-  spoken(text) {
-    const names = new Map(this.#glyphs.map(({ glyph, name }) => [glyph, ` ${name} `]));
-    return [...text.slice(0, 300)].map((character) => names.get(character) ?? character).join("");
+  spoken(words) {
+    const names = new Map(this.#glyphs.map(({ glyph, name }) => [glyph, name]));
+    // Arrows and diamonds have no colour, so they come in one piece with the names around them.
+    const apart = words.flatMap(([text, kind]) =>
+      (kind ? [text] : text.split(/([←→⋄])/)).map(
+        (part) => /** @type {import("./link.js").Word} */ ([part, kind]),
+      ),
+    );
+    const code = coloured(apart);
+    for (const word of [...code.childNodes].slice(0, MOST_SPOKEN)) {
+      const name = names.get(word.textContent?.trim() ?? "");
+      if (!name) continue;
+      const named = Object.assign(make("span"), { role: "img", ariaLabel: name });
+      word.replaceWith(named);
+      named.append(word);
+    }
+    return code;
   }
 }
 

@@ -1,6 +1,6 @@
 // The lines that have been entered, and what each has shown.
 
-import { button, byId, coloured, fromView, make, watchOverflow } from "./dom.js";
+import { button, byId, fromView, make, watchOverflow } from "./dom.js";
 import { makeRunnable } from "./examples.js";
 
 /** Older parts than this many are taken off the page. `]log` still has them. */
@@ -71,12 +71,8 @@ export class Transcript {
   #echo({ prompt, words, goesOn, isAnswer, toExplain }) {
     const text = words.map((word) => word[0]).join("");
     const bringBack = () => getSelection()?.toString() || this.prompt.offer(text);
-    const code = button(
-      ".plain.code",
-      coloured(words),
-      bringBack,
-      this.keypad.spoken(text.trim() || "empty line"),
-    );
+    const label = text.trim() ? undefined : "empty line";
+    const code = button(".plain.code", this.keypad.spoken(words), bringBack, label);
     code.title = "Bring this line back";
     const line = make(
       "div.line",

@@ -426,3 +426,12 @@ fn a_report_quotes_only_the_start_of_a_huge_text() {
         assert!(report.contains("ERROR") && report.chars().count() < 11_000, "{line}");
     }
 }
+
+#[test]
+fn a_backtick_pair_in_a_script_is_pointed_out() {
+    let shown = Apl::new().run("`i5");
+    assert!(
+        shown.ends_with("Hint: `i gives ⍳ only as it is typed. Here, write the glyph."),
+        "{shown}"
+    );
+}

@@ -25,8 +25,8 @@ import {
 
 const has = (text) => (record) => record.source.includes(text);
 
-test("it is under 4 MB, and works from a static host", async (t) => {
-  assert.ok(statSync(new URL(FILE)).size < 4e6);
+/** Serves the file, and notes all that is asked for. */
+async function staticHost(t) {
   const asked = [];
   const host = createServer((request, response) => {
     asked.push(request.url);
@@ -34,10 +34,13 @@ test("it is under 4 MB, and works from a static host", async (t) => {
   }).listen(0, "127.0.0.1");
   t.after(() => host.close());
   await once(host, "listening");
-  const page = await openTab(
-    await profile(t),
-    `http://127.0.0.1:${host.address().port}/class.html`,
-  );
+  return { address: `http://127.0.0.1:${host.address().port}/class.html`, asked };
+}
+
+test("it is under 4 MB, and works from a static host", async (t) => {
+  assert.ok(statSync(new URL(FILE)).size < 4e6);
+  const { address, asked } = await staticHost(t);
+  const page = await openTab(await profile(t), address);
   assert.equal(await enter(page, "⍴DEAL 5"), "2 2 5");
   assert.deepEqual(asked, ["/class.html"]);
 });
@@ -62,7 +65,7 @@ test("two tabs keep their own workspaces, and share their files and progress", a
   await enter(one, "x←'one'\n]learn 1.2\nDouble←{2×⍵}");
   await stored(one, "workspaces", has("Double"));
   const two = await openTab(one.context(), FILE);
-  await enter(two, "x←'two'\n)save shared\n]learn 1.5\nAverage←+/÷≢");
+  await enter(two, "x←'two'\n)save shared\n]learn 1.5\nAverage←{0.5×⍺+⍵}");
   await stored(two, "workspaces", has("Average"));
   await stored(two, "files", (file) => atob(file.data).includes("done Average"));
   assert.match(await enter(one, ")save shared"), /not saved/);
@@ -171,14 +174,14 @@ test("a teacher's lessons and workspaces are built in", async (t) => {
   assert.equal(await enter(page, "Chips STACK"), "35");
 });
 
-async function runsAndStops(page) {
+async function runsAndStops(page, said) {
   assert.match(await enter(page, "x←7 ⋄ HAND1 SCORE 0"), /^PLAYER1 JT982/);
   for (const line of ["{∇⍵}0", "⎕DL 999"]) {
     await type(page, line);
     await sees(page, "body[data-state=busy] .line", line);
     await button(page, "Stop").click();
     await ready(page);
-    assert.match(await page.innerText("#transcript > :nth-last-child(1 of .aplomb)"), /INTERRUPT/);
+    assert.match(await page.innerText("#transcript > :nth-last-child(1 of :not(.offer))"), said);
   }
   assert.equal(await enter(page, "x+⎕\n1"), "8");
 }
@@ -186,8 +189,9 @@ async function runsAndStops(page) {
 test("without JSPI it runs and stops, and says that it cannot ask", async (t) => {
   const context = await profile(t);
   await prefixWorker(context, "delete WebAssembly.Suspending;");
+  await runsAndStops(await openTab(context, (await staticHost(t)).address), /INTERRUPT/);
   const page = await openTab(context, FILE);
-  await runsAndStops(page);
+  await runsAndStops(page, /can only stop aplomb by force/);
   assert.match(await enter(page, "⍞"), /cannot wait for an answer/);
 });
 
@@ -196,7 +200,7 @@ test("it works in Firefox", async (t) => {
   const browser = await firefox.launch({ channel: "moz-firefox", executablePath });
   t.after(() => browser.close());
   const page = await openTab(await browser.newContext(), FILE);
-  await runsAndStops(page);
+  await runsAndStops(page, /INTERRUPT/);
   await stored(page, "workspaces", has("x←7"));
   await page.reload();
   assert.equal(await enter(page, "x"), "7");

@@ -96,8 +96,9 @@ for (const transport of ["file", "server"]) {
 
     test("Stop ends any computation, and keeps the workspace", async (t) => {
       const page = await open(t, transport);
-      for (const line of ["{∇⍵}0", "{+/⍵×⍵}⍣{0}⍳1e6", "⎕DL 999", "⎕", "≢+.×⍨4E3 4E3⍴0.5"]) {
-        await type(page, `x←≢'${line}'\n${line}\nx←0`);
+      for (const line of ["{∇⍵}0", "{⍋⌽⍵}⍣{0}⍳1e6", "⎕DL 999", "⎕", "≢+.×⍨4E3 4E3⍴0.5"]) {
+        // Stop gives up the rest of a paste too, but ⎕ would take that for its answer.
+        await type(page, `x←≢'${line}'\n${line}${line === "⎕" ? "" : "\nx←0"}`);
         await sees(page, "#transcript > .line:nth-last-child(-n+2)", line);
         await button(page, "Stop").click();
         await ready(page);

@@ -46,7 +46,7 @@ export class Course {
   async #changeCourse(text) {
     await this.#learn(text);
     await this.#refresh();
-    this.#showLesson(false);
+    if (text === "stop") this.#showLesson(false);
   }
 
   /**

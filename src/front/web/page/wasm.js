@@ -21,6 +21,8 @@ export class WasmTransport {
   /** Requests go in order, and each waits for the files that other tabs have changed. */
   #sent = Promise.resolve();
   #isStarting = false;
+  /** Whether the worker cannot hear of Stop while it computes. */
+  #isDeaf = false;
   /** The ids of the requests that have yet to be answered. */
   #running = new Set();
 
@@ -60,6 +62,7 @@ export class WasmTransport {
   /** @param {any} message */
   #receive(message) {
     if (message.event === "panic") this.#panic = message.reason;
+    if (message.event === "deaf") this.#isDeaf = true;
     if (message.event === "crash") {
       this.#restart(
         `A bug has stopped aplomb: ${this.#panic || message.reason}. This is not your mistake.`,
@@ -107,6 +110,7 @@ export class WasmTransport {
       this.#worker.postMessage({ stop: true, stopAddress: this.#newStopAddress() });
       clearTimeout(this.#overdue);
       if (this.#running.size === 0) return;
+      if (this.#isDeaf) return this.#restart("This browser can only stop aplomb by force.");
       this.#overdue = setTimeout(
         () => this.#restart("aplomb had to be stopped by force."),
         PATIENCE,

@@ -3,6 +3,7 @@
 // A computation never returns to the event loop, so it could not hear of Stop or of an answer to ⎕.
 // With JSPI an import can wait for a promise, and that solves both. Without it, the page revokes a
 // blob's address to say Stop, which a synchronous request can notice. Nothing can be asked then.
+// Under file://, a worker may not even read that blob. It is deaf, and Stop has to end it.
 
 /** How many milliseconds a computation may run before it looks for a Stop. */
 const BREATH = 30;
@@ -116,6 +117,7 @@ onmessage = ({ data }) => {
   }
   if (data.request) requests.push(new TextEncoder().encode(data.request));
   if (data.stopAddress) stopAddress = data.stopAddress;
+  if (data.module && !canWait && isRevoked()) postMessage(JSON.stringify({ event: "deaf" }));
   isStopWanted ||= Boolean(data.stop);
   wake();
 };

@@ -14,6 +14,7 @@ export class Prompt {
   #isBusy = false;
   #isWaiting = false;
   #hasEntered = false;
+  #started;
 
   /**
    * @param {import("./link.js").Link} link
@@ -37,6 +38,7 @@ export class Prompt {
       this.#set(true, prompt.trim() || "?", "Type your answer, and press Enter"),
     );
     link.on("state", (state) => this.#update(state));
+    this.#started = new Promise((resolve) => link.on("state", resolve));
     link.on("echo", () => (this.#hasEntered = true));
     link.on("ended", ({ reason }) => {
       warn("ended", reason);
@@ -102,6 +104,8 @@ export class Prompt {
 
   async #submit() {
     await this.field.completed;
+    // What Enter alone means depends on the workspace, which may still be on its way.
+    if (!this.field.text) await this.#started;
     const { area, text } = this.field;
     this.run(text || (area.placeholder === FIRST_LINE ? FIRST_LINE : ""));
     this.field.text = "";

@@ -146,14 +146,18 @@ fn matrix_product(
     if strips > 0 {
         kernel::to_panels(b.slice(), width, panels.view_mut(strips));
     }
-    for (a, out) in
-        a.slice::<f64>().chunks(16 * depth).zip(out.slice_mut::<f64>().chunks_mut(16 * width))
-    {
-        limits::poll()?;
-        kernel::matrix_product(a, b.slice(), panels.view(strips), width, out);
-        if !out.iter().fold(true, |all, x| all & x.is_finite()) {
-            return Ok(None);
-        }
+    // The kernel takes the rows in bands of four.
+    let (height, mut is_finite) = (a.len() / depth, true);
+    limits::in_chunks(height.div_ceil(4), b.len().saturating_mul(4), |bands| {
+        let (first, end) = (4 * bands.start, height.min(4 * bands.end));
+        let rows = &a.slice::<f64>()[first * depth..end * depth];
+        let out = &mut out.slice_mut::<f64>()[first * width..end * width];
+        kernel::matrix_product(rows, b.slice(), panels.view(strips), width, out);
+        is_finite &= out.iter().fold(true, |all, x| all & x.is_finite());
+        Ok(())
+    })?;
+    if !is_finite {
+        return Ok(None);
     }
     Ok(Some(if are_integers { out.narrowed()? } else { out }.finish()))
 }

@@ -124,3 +124,30 @@ fn the_steps_up_to_an_error_stay_out_of_the_functions_that_worked() {
     assert!(shown.contains("LENGTH ERROR") && !shown.contains("TOP[1]"), "{shown}");
     assert!(apl.run("]explain TOP 3").contains("TOP[1]"));
 }
+
+#[test]
+fn explaining_a_failed_line_sets_no_stop() {
+    let mut apl = Apl::new();
+    apl.run("f←{⍵}\n{÷≢⍬⊣0 ⎕STOP'f'}0\n⍬ ⎕STOP'f'\n]explain");
+    assert!(apl.holds("⍬≡⎕STOP'f'"));
+}
+
+#[test]
+fn an_interrupt_between_the_calls_of_an_operand_pauses_in_the_next() {
+    for line in ["f⍣1e15⊢0", "(⊢f)⍣1e15⊢0", "f⍣{f ¯1⊣⍵}0"] {
+        let mut apl = Apl::new();
+        apl.run("f←{x←⍵+1 ⋄ x}");
+        let (interrupt, (stop, stopped)) = (apl.session.interrupt(), channel::<()>());
+        let keys = std::thread::spawn(move || {
+            while stopped.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout)
+            {
+                interrupt.raise();
+            }
+        });
+        assert!(apl.run(line).starts_with("INTERRUPT"));
+        drop(stop);
+        keys.join().unwrap();
+        assert!(!apl.run("]debug").contains("ERROR"), "{line}");
+        assert!(apl.holds("⍵≥¯1"), "{line}");
+    }
+}

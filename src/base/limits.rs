@@ -239,8 +239,9 @@ impl Interrupt {
 
 /// Fails if the user has asked to stop, or memory is over budget. Long loops call it.
 pub fn poll() -> Result<()> {
+    // There is no telling how much work has been done since the last time.
     #[cfg(target_family = "wasm")]
-    turns::count(32);
+    turns::count(usize::MAX);
     check_budget()?;
     WATCHED.with_borrow(Interrupt::poll)
 }

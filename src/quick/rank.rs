@@ -3,7 +3,7 @@
 use super::idiom::DfnIdiom;
 use super::{Offer, product, reduce, scan};
 use crate::array::{Draft, Shape, Value};
-use crate::base::error::Result;
+use crate::base::error::{Kind, Result};
 use crate::prim::scalar::spread::{Spread, spread};
 use crate::prim::search::grade::grade_rows;
 use crate::prim::structure::axis::{Axis, joined};
@@ -22,7 +22,11 @@ pub(super) fn all_cells(offer: &mut Offer) -> Result<Option<Value>> {
             all_tables_at_once(&space.settings, function, [left.as_ref().unwrap_or(&right), &right])
         }
         Some(left) => all_pairs_at_once(&space.settings, f, left, &right),
-        None => all_cells_at_once(space, f, &right),
+        // A dfn's error must happen in a call of it, for the report and the debugger.
+        None => match all_cells_at_once(space, f, &right) {
+            Err(error) if error.kind == Kind::Domain && f.closure().is_some() => Ok(None),
+            other => other,
+        },
     }
 }
 

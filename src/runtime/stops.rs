@@ -7,6 +7,7 @@ use crate::base::source::Symbol;
 use crate::syntax::{Action, Definition, line_in};
 
 /// The stops in one function.
+#[derive(Clone)]
 pub struct Stopping {
     pub home: Space,
     pub name: Symbol,

@@ -48,7 +48,9 @@ impl Vm {
     /// is watching for calls, every one comes here.
     #[cold]
     fn check_depth(&mut self, function: Option<&Operation>) -> Result<()> {
-        self.interrupt.poll()?;
+        if self.interrupt.is_raised() {
+            self.interrupt_call()?;
+        }
         if self.frames.len() >= MAX_CALLS {
             return Err(too_deep());
         }

@@ -279,12 +279,12 @@ impl Vm {
     pub fn rehearse<T>(&mut self, work: impl FnOnce(&mut Vm) -> T) -> T {
         let (names, locals) = (crate::runtime::Snapshot::take(), self.locals.to_vec());
         let (failure, error) = (self.failure.take(), self.workspace.last_error.clone());
-        let failures = self.debugger.failures;
+        let (failures, stops) = (self.debugger.failures, self.workspace.stops.functions.clone());
         self.workspace.is_rehearsal = true;
         let result = work(self);
         (self.workspace.is_rehearsal, self.workspace.last_error) = (false, error);
         self.replace_failure(failure);
-        self.debugger.failures = failures;
+        (self.debugger.failures, self.workspace.stops.functions) = (failures, stops);
         self.locals.iter_mut().zip(locals).for_each(|(slot, before)| *slot = before);
         names.restore();
         result

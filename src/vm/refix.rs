@@ -211,9 +211,16 @@ fn step_in(new: &Definition, old: &Definition, step: usize) -> usize {
     {
         return same;
     }
+    let (first, own) = (old.statement_from(line), line_in(new, old, line));
+    if first < step && step + 1 < old.steps.len() {
+        // The statements before it on its line have run, and those that are as they were need not again.
+        let start = new.statement_from(own);
+        let pairs = (first..step).zip(start..new.steps.len() - 1);
+        return start + pairs.take_while(|&(was, is)| old.code_of(was) == new.code_of(is)).count();
+    }
     let has_label = old.header().is_some_and(|it| it.labels.iter().any(|label| label.1 == line));
     new.statement_from(match line.checked_sub(1) {
-        Some(above) if !has_label => line_in(new, old, above) + 1,
-        _ => line_in(new, old, line),
+        Some(above) if !has_label => own.min(line_in(new, old, above) + 1),
+        _ => own,
     })
 }

@@ -65,6 +65,29 @@ impl Vm {
         self.leave_for_task(Poll::Pending).map(|()| false)
     }
 
+    /// Heeds an interrupt when a call is about to begin. An operator that fails loses its work so far.
+    /// So its operand may begin, and is interrupted there, where the debugger can go on from.
+    pub(super) fn interrupt_call(&mut self) -> Result<()> {
+        /// Enough to come through a train or a few operators to a defined function.
+        const MOST: usize = 8;
+        let is_operand = self.frames.last().is_some_and(|frame| frame.function.is_none());
+        if is_operand && self.debugger.calls_let_through < MOST {
+            self.debugger.calls_let_through += 1;
+            return Ok(());
+        }
+        self.debugger.calls_let_through = 0;
+        self.interrupt.poll()
+    }
+
+    #[cold]
+    fn interrupt_operand(&mut self) -> Result<()> {
+        if self.frame().function.is_none() && self.interrupt.is_raised() {
+            return Ok(());
+        }
+        self.debugger.calls_let_through = 0;
+        self.interrupt.poll()
+    }
+
     #[inline(never)]
     fn leave_for_task(&mut self, state: Poll<Result<Outcome>>) -> Result<()> {
         self.leave();
@@ -77,7 +100,11 @@ impl Vm {
             Poll::Pending => match self.mailbox.function.take() {
                 Some(function) => {
                     let (left, right) = self.mailbox.take_arguments();
-                    self.apply(&function, left, right)
+                    self.apply(&function, left, right)?;
+                    match self.debugger.calls_let_through {
+                        0 => Ok(()),
+                        _ => self.interrupt_operand(),
+                    }
                 }
                 None => match self.mailbox.line.take() {
                     Some((line, space)) => self.start_line(line, space),

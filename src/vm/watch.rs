@@ -32,6 +32,8 @@ pub struct Debugger {
     pub(super) is_call_dismissed: bool,
     /// What has happened since the last step was asked for.
     pub sightings: Vec<Sighting>,
+    /// How many calls have begun in spite of an interrupt.
+    pub(super) calls_let_through: usize,
     /// How many errors there have been in functions.
     pub failures: u64,
 }

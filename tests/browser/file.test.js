@@ -12,6 +12,7 @@ import {
   ROOT,
   button,
   enter,
+  holds,
   open,
   openTab,
   prefixWorker,
@@ -58,6 +59,17 @@ test("the workspace and the files survive a reload and a closed tab", async (t) 
   const second = await openTab(first.context(), FILE);
   assert.equal(await enter(second, "(⍕x),4↑⊃⎕NGET'a.txt'"), "4242kept");
   assert.equal(await enter(second, ")save"), "mine.apl saved");
+});
+
+test("a reload loses neither the start of a paste nor half a definition", async (t) => {
+  const page = await open(t, "file");
+  await type(page, "x←4242\n{∇⍵}0");
+  await stored(page, "workspaces", has("4242"));
+  await page.reload();
+  await enter(page, "∇R←F N\nR←N+x");
+  await page.reload();
+  await holds(page, "input", "∇R←F N\nR←N+x\n");
+  assert.equal(await enter(page, `${await page.inputValue("#input")}∇\nF 1`), "4243");
 });
 
 test("two tabs keep their own workspaces, and share their files and progress", async (t) => {

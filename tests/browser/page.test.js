@@ -122,6 +122,33 @@ for (const transport of ["file", "server"]) {
       await sees(page, "pre.array", "Name: Ada20");
     });
 
+    test("Tab and the panels' buttons do not get in the way of an answer", async (t) => {
+      const page = await open(t, transport);
+      await page.getByRole("tab", { name: "Workspace" }).click();
+      await type(page, "'<',⍞");
+      await page.getByPlaceholder("Type your answer").waitFor();
+      await button(page, "HAND1").click();
+      await sees(page, "#transcript", "Answer the question first");
+      await button(page, "Download").click();
+      await sees(page, "#notices", "waiting for the line");
+      await page.fill("#input", "HAN");
+      await page.keyboard.press("Tab");
+      await page.press("#input", "Enter");
+      await sees(page, "pre.array", "<HAN");
+    });
+
+    test("lines wait their turn, and Escape anywhere gives them up", async (t) => {
+      const page = await open(t, transport);
+      for (const line of ["⎕DL 1", "x←1", "x+←1", "{∇⍵}0"]) await type(page, line);
+      await sees(page, "body[data-state=busy] .line", "{∇⍵}0");
+      await type(page, "x←0");
+      await sees(page, "#notices", "waiting for the line");
+      await page.focus("#share");
+      await page.keyboard.press("Escape");
+      await ready(page);
+      assert.equal(await enter(page, "x"), "2");
+    });
+
     test("Explain steps both ways, lights cells, and changes nothing", async (t) => {
       const page = await open(t, transport);
       await enter(page, "n←0");
@@ -167,6 +194,9 @@ for (const transport of ["file", "server"]) {
       await page.keyboard.type(" and more");
       await page.reload();
       await sees(page, "#editor pre", "can match and more");
+      await button(page, "Discard").click();
+      await page.keyboard.press("Control+z");
+      assert.match(await page.inputValue("#editor-text"), /can match and more/);
     });
 
     test("the course runs examples, checks answers and shows progress", async (t) => {
@@ -181,6 +211,8 @@ for (const transport of ["file", "server"]) {
       await sees(page, "#lesson", "Bonus←");
       const solution = (await page.innerText("#lesson")).match(/Bonus←.*/g).at(-1);
       assert.match(await enter(page, "Bonus←{⍵}"), /Not yet/);
+      await page.reload();
+      await sees(page, "#lesson h3", "Exercise 1.1: Bonus");
       assert.match(await enter(page, solution), /Right!/);
       await sees(page, "#course-progress", /^1 of/);
       await page.reload();
@@ -238,6 +270,8 @@ for (const transport of ["file", "server"]) {
         await shownBy(page, () => button(page, "Run the shared code").click()),
         "<i>theirs</i> ♠",
       );
+      await page.goto(page.url().slice(0, -8));
+      await sees(page, ".card", "damaged");
     });
 
     test("users' text is never markup, and the policy would stop it", async (t) => {

@@ -25,6 +25,17 @@ test("it has the user's files, and a reload keeps the session", async (t) => {
   assert.equal(await enter(page, "x"), "7");
 });
 
+test("one tab does not write over the text in another's editor", async (t) => {
+  const { address } = await server(t);
+  const one = await openTab(await profile(t), address);
+  const two = await openTab(one.context(), address);
+  await enter(one, ")ed F");
+  await one.fill("#editor-text", "R←F N ⍝ mine");
+  await two.fill("#input", "1");
+  await one.reload();
+  await sees(one, "#editor pre", "⍝ mine");
+});
+
 test("the sandbox and the limits apply", async (t) => {
   const { address, folder } = await server(t, ["--sandbox", "--max-memory", "20M"]);
   const page = await openTab(await profile(t), address);

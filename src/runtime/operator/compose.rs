@@ -71,14 +71,24 @@ pub fn fork(
     })
 }
 
+/// Polls if it `is_time`, but fails a turn late. So a defined operand hears of an interrupt first,
+/// and the debugger can go on from inside it.
+fn poll_late(is_due: &mut bool, is_time: bool) -> Result<()> {
+    if *is_due {
+        limits::poll()?;
+    }
+    *is_due = is_time && limits::poll().is_err();
+    Ok(())
+}
+
 /// `f⍣times`
 pub fn power(f: Operation, times: &Value, Call { caller, left, right }: Call) -> Result<Reply> {
     let times = times.to_integer("the right operand of ⍣")?;
     let f = if times < 0 { inverse::inverse(&f, left.is_some(), &caller.space)? } else { f };
     task(async move {
-        let mut outcome = Outcome::Value(right);
+        let (mut outcome, mut is_due) = (Outcome::Value(right), false);
         for turn in 0..times.unsigned_abs() {
-            limits::poll_at((turn % 64) as usize * 16 + 15)?;
+            poll_late(&mut is_due, turn % 64 == 63)?;
             outcome = caller.call(&f, left.clone(), outcome.value()?).await?;
         }
         Ok(outcome)
@@ -92,8 +102,9 @@ pub fn until(
     Call { caller, left, mut right }: Call,
 ) -> Result<Reply> {
     task(async move {
+        let mut is_due = false;
         loop {
-            limits::poll()?;
+            poll_late(&mut is_due, true)?;
             let outcome = caller.call(&f, left.clone(), right.clone()).await?;
             let is_shy = matches!(outcome, Outcome::Shy(_));
             let next = outcome.value()?;

@@ -137,6 +137,8 @@ impl Desk {
             }
             match self.answer_alone(&request) {
                 Some(value) => self.answer(&request["id"], &value),
+                // Enter waits for a Tab's completion, which must not wait in turn for that Enter.
+                None if request["do"] == "complete" => self.answer(&request["id"], &Json::Null),
                 None => self.put_off.borrow_mut().push_back(request),
             }
         }

@@ -18,6 +18,7 @@ mod desk;
 mod outbox;
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use aplomb::{Awaiting, Host, Session, Snapshot, Status, View};
 use base64::prelude::{BASE64_STANDARD, Engine as _};
@@ -31,6 +32,9 @@ const CHANGING: [&str; 8] =
 
 /// The event number of `INTERRUPT`.
 const INTERRUPT: u32 = 1003;
+
+/// How long a paste may be held up for keeping the workspace, beyond a fifth of its own time.
+const KEEPING_TIME: Duration = Duration::from_millis(200);
 
 /// The way to the page.
 pub trait Wire {
@@ -201,11 +205,18 @@ impl Engine {
         desk.add_lines(&text);
         desk.outbox.borrow_mut().was_interrupted = false;
         self.session.interrupt().clear();
+        let now = || desk.machine.borrow_mut().elapsed();
+        let (start, mut spent, mut is_first) = (now(), Duration::ZERO, true);
         let mut status = Status::Done;
         while let Some(line) = desk.next_line() {
-            // A command may give up the workspace, so the page's copy must be up to date.
-            if line.trim_start().starts_with(')') {
+            // This line may never end, so the lines before it are kept, unless that is slowing the
+            // paste down. A command may give up the workspace, so then they are kept in any case.
+            let before = now();
+            let is_cheap = spent < KEEPING_TIME + (before - start) / 5;
+            let is_due = is_cheap && self.session.awaiting() == Awaiting::Anything;
+            if !std::mem::take(&mut is_first) && is_due || line.trim_start().starts_with(')') {
                 self.keep(false);
+                spent += now() - before;
             }
             desk.echo(describe::echo(&self.session, &line));
             status = self.session.enter(&line);

@@ -24,6 +24,7 @@ export class Course {
     this.link = link;
     this.prompt = prompt;
     this.folders = folders;
+    this.drafts = prompt.drafts;
     link.on("show", ({ kind, html, isOld }) => kind === "course" && this.#add(html ?? "", isOld));
     link.on("state", this.#refresh);
     byId("course").addEventListener("show", this.#refresh);
@@ -35,6 +36,11 @@ export class Course {
         this.#learn(command.getAttribute("data-learn") ?? ""),
       );
     }
+  }
+
+  /** Opens the exercise that was open when the page was left, so that answers are still checked. */
+  resume() {
+    for (const text of this.drafts.exercise) this.#learn(text);
   }
 
   /** @param {string} text what follows ]learn */
@@ -73,11 +79,15 @@ export class Course {
   }
 
   #refresh = oneAtATime(async () => {
-    if (byId("course").hidden) return;
+    if (byId("course").hidden && !byId("lesson").hasChildNodes()) return;
     /** @type {Outline | null} */
     const outline = await this.link.ask("course");
     if (!outline || JSON.stringify(outline) === this.#drawn) return;
     this.#drawn = JSON.stringify(outline);
+    if (byId("lesson").hasChildNodes()) {
+      this.drafts.exercise = outline.open ? [outline.path ?? "", outline.open].filter(Boolean) : [];
+      this.drafts.save();
+    }
     const all = outline.lessons.flatMap((lesson) => lesson.exercises);
     const done = all.filter((exercise) => exercise.isDone).length;
     byId("course-progress").textContent = `${done} of ${all.length} done`;

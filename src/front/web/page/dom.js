@@ -74,6 +74,11 @@ export function coloured(words) {
   return fragment;
 }
 
+/** @param {import("./link.js").Word[]} words */
+export function textOf(words) {
+  return words.map((word) => word[0]).join("");
+}
+
 /**
  * Makes a row of buttons one stop for Tab, with the arrow keys moving among them.
  * @param {HTMLElement} group

@@ -42,6 +42,12 @@ export class Drafts {
   open = "";
   /** What is at the prompt. */
   line = "";
+  /** The lines of a definition that has been begun at the prompt. */
+  definition = "";
+  /** @type {string[]} What follows ]learn to come back to the open exercise: any folder, and its number. */
+  exercise = [];
+  /** @type {Map<string, string>} The texts, as they were last read or written. */
+  #stored = new Map();
   /** @type {string[]} */
   history = readLocal("history").lines ?? [];
   /** @type {() => unknown} */
@@ -66,8 +72,15 @@ export class Drafts {
 
   /** @param {string} id that of the workspace's record */
   load(id) {
-    const { texts = [], open = "", line = "" } = readLocal(`drafts ${id}`);
-    Object.assign(this, { texts: new Map(texts), open, line });
+    const {
+      texts = [],
+      open = "",
+      line = "",
+      definition = "",
+      exercise = [],
+    } = readLocal(`drafts ${id}`);
+    Object.assign(this, { texts: new Map(texts), open, line, definition, exercise });
+    this.#stored = new Map(texts);
     this.#id = id;
     this.setTabId(id);
   }
@@ -76,6 +89,7 @@ export class Drafts {
   moveTo(id) {
     this.#id = id;
     this.setTabId(id);
+    this.#stored.clear();
     this.#write();
   }
 
@@ -86,15 +100,20 @@ export class Drafts {
 
   save() {
     this.#write();
-    if (this.texts.size > 0) this.onChange();
+    if (this.texts.size > 0 || this.definition || this.exercise.length > 0) this.onChange();
   }
 
   #write() {
-    const { texts, open, line } = this;
-    writeLocal(
-      `drafts ${this.#id}`,
-      texts.size > 0 || open || line ? { texts: [...texts], open, line } : null,
-    );
+    const { open, line, definition, exercise } = this;
+    // The tabs of aplomb --web share their drafts, so each writes only the texts that it has changed.
+    const texts = new Map(readLocal(`drafts ${this.#id}`).texts);
+    for (const name of this.#stored.keys()) if (!this.texts.has(name)) texts.delete(name);
+    for (const [name, text] of this.texts)
+      if (text !== this.#stored.get(name)) texts.set(name, text);
+    this.#stored = new Map(this.texts);
+    const hasAny = texts.size > 0 || open || line || definition || exercise.length > 0;
+    const all = { texts: [...texts], open, line, definition, exercise };
+    writeLocal(`drafts ${this.#id}`, hasAny ? all : null);
   }
 
   /** @param {string} line */

@@ -2,6 +2,7 @@
 
 import { button, byId, make, useArrows } from "./dom.js";
 import { Field } from "./field.js";
+import { replaceInField } from "./keypad.js";
 import { oneAtATime } from "./link.js";
 import { isNarrow, showPanel } from "./panels.js";
 
@@ -38,8 +39,8 @@ export class Editor {
     byId("editor-fix").addEventListener("click", () => this.#fix());
     byId("editor-close").addEventListener("click", () => this.#close());
     byId("editor-discard").addEventListener("click", () => {
-      this.field.text = this.#fixed;
-      this.#changed();
+      // Ctrl-Z undoes this.
+      replaceInField(this.field.area, 0, this.field.text.length, this.#fixed);
     });
     useArrows(byId("gutter"));
     link.on("edit", ({ name, text, line, isOld }) => {
@@ -163,7 +164,7 @@ export class Editor {
   /** @param {number} line */
   async #toggle(line) {
     // A breakpoint belongs to the function as it is fixed.
-    if (await this.#fix()) await this.link.enter(`]break ${this.drafts.open} ${line}`);
+    if (await this.#fix()) this.link.command(`]break ${this.drafts.open} ${line}`);
   }
 
   /** Tells whether the text is now what the name stands for. */

@@ -41,6 +41,9 @@ export class Keeper {
   workspace = null;
   /** That of this tab's record when it was last read or written, or 0 if there is none yet. */
   #revision = 0;
+  /** Whether the last line's workspace has come from the interpreter. */
+  #isSettled = true;
+  #isStoring = false;
 
   /**
    * @param {import("./link.js").Link} link
@@ -59,6 +62,13 @@ export class Keeper {
     link.on("putBy", async () => {
       if (await this.putBy())
         link.say("What you had is kept under Workspace, with the other workspaces.");
+    });
+    // A large workspace takes a second or two to store, and the browser asks before it leaves that.
+    link.on("busy", () => (this.#isSettled = false));
+    link.on("answer", () => (this.#isSettled = true));
+    addEventListener("beforeunload", (event) => {
+      const isOnItsWay = !this.#isSettled && document.body.dataset.state === "ready";
+      if (isOnItsWay || this.#isStoring) event.preventDefault();
     });
     // A draft is found again through its workspace's record.
     drafts.onChange = () => this.#revision || this.store();
@@ -141,6 +151,7 @@ export class Keeper {
   store = oneAtATime(async () => {
     if (!this.workspace) return;
     const { name, source, isSaved, file } = this.workspace;
+    this.#isStoring = true;
     const revision = await this.database.use("workspaces", "readwrite", async (store) => {
       // Where there are no locks, this is what notices a duplicated tab.
       const stored = await settled(store.get(this.id));
@@ -158,6 +169,7 @@ export class Keeper {
       });
       return { id, revision };
     });
+    this.#isStoring = false;
     if (revision?.id === this.id) this.#revision = revision.revision;
   });
 }

@@ -1,5 +1,7 @@
 // The page's side of the protocol, which `engine/mod.rs` describes. A transport carries it.
 
+import { warn } from "./dom.js";
+
 /**
  * @typedef {[text: string, kind: string]} Word
  * @typedef {{name: string, kind: string, shape: string, summary: string}} Name
@@ -28,6 +30,10 @@
  * @typedef {{send(request: object): void, stop(): void}} Transport
  */
 
+/** The requests that a user makes, and would miss if they had to wait without a word. */
+const NOTICED = ["enter", "fix", "source", "help", "explain", "open", "learn", "put", "get"];
+const NOTICE_DELAY = 400;
+
 export class Link {
   /** @type {Transport | undefined} */
   transport;
@@ -40,6 +46,11 @@ export class Link {
   #count = 0;
   /** @type {object[]} What has been asked before there was an interpreter to ask. */
   #early = [];
+  /** @type {"ready" | "open" | "busy" | "asking"} It is `open` in the middle of a definition. */
+  #doing = "ready";
+  /** @type {string[]} What has been entered while a line was running. */
+  #held = [];
+  #noticeTimer = 0;
 
   /**
    * The answer is `null` if the interpreter has had to be started again meanwhile.
@@ -48,6 +59,7 @@ export class Link {
    * @returns {Promise<any>}
    */
   ask(action, details = {}) {
+    if (NOTICED.includes(action)) this.#noticeWait();
     const id = `${this.#mark}-${++this.#count}`;
     return new Promise((resolve) => {
       this.#waiting.set(id, resolve);
@@ -72,7 +84,46 @@ export class Link {
    * @param {string} text
    */
   enter(text) {
-    return this.ask("enter", { text });
+    if (this.#doing === "busy") {
+      this.#held.push(text);
+      return this.#noticeWait();
+    }
+    if (this.#doing === "asking") this.#doing = "open";
+    this.ask("enter", { text });
+  }
+
+  /**
+   * Runs a line that a button stands for, but not as an answer, or as a line of a definition.
+   * @param {string} line
+   */
+  command(line) {
+    if (this.#doing === "asking") this.say("Answer the question first, or press Stop.");
+    else if (this.#doing === "open") this.say("Finish the definition first, or press Cancel.");
+    else this.enter(line);
+  }
+
+  /** Stops the line that is running, and gives up those that were waiting for it. */
+  stop() {
+    this.#held = [];
+    this.transport?.stop();
+  }
+
+  #noticeWait() {
+    if (this.#doing !== "busy" && this.#doing !== "asking") return;
+    const text = "That is waiting for the line that is running. Stop ends the line.";
+    this.#noticeTimer ||= setTimeout(() => warn("waiting", text), NOTICE_DELAY);
+  }
+
+  /** @param {Message & Record<string, any>} message */
+  #follow({ event, isWaiting }) {
+    if (event === "busy") this.#doing = "busy";
+    if (event !== "state" && event !== "ask") return;
+    this.#doing = event === "ask" ? "asking" : isWaiting ? "open" : "ready";
+    clearTimeout(this.#noticeTimer);
+    this.#noticeTimer = 0;
+    warn("waiting");
+    const next = this.#held.shift();
+    if (next !== undefined) this.enter(next);
   }
 
   /**
@@ -94,6 +145,7 @@ export class Link {
     for (const { event, handle } of this.#listeners) {
       if (event === message.event) handle(message);
     }
+    this.#follow(message);
   }
 
   /**

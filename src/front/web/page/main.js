@@ -33,8 +33,8 @@ async function startPage() {
   const steps = new Steps(link);
   const transcript = new Transcript(link, prompt, keypad, (line) => steps.explain(line));
   const editor = new Editor(link, keypad, drafts);
-  new Lists(link, prompt, editor, keeper);
-  new Course(link, prompt, courses);
+  new Lists(link, editor, keeper);
+  const course = new Course(link, prompt, courses);
   setUpHelp(link, prompt, keypad);
   setUpSharing(link, prompt, keypad, isServed);
   setUpPanels();
@@ -48,6 +48,9 @@ async function startPage() {
   if (keeper && compiled) {
     const [module] = await Promise.all([compiled, keeper.open()]);
     link.connect(new WasmTransport(link, module, keeper, details), details());
+    // A server's session still has these two.
+    course.resume();
+    [drafts.line, drafts.definition] = [drafts.definition + drafts.line, ""];
   } else {
     drafts.load("served");
     link.connect(await connectToServer(link), details());

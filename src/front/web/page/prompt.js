@@ -1,6 +1,6 @@
 // The line that is being typed: Enter, history, Stop, and questions from ⎕ and ⍞.
 
-import { button, byId, warn } from "./dom.js";
+import { button, byId, textOf, warn } from "./dom.js";
 import { Field } from "./field.js";
 
 const FIRST_LINE = "HAND1 SCORE 0";
@@ -15,6 +15,8 @@ export class Prompt {
   #isWaiting = false;
   #hasEntered = false;
   #started;
+  /** The lines of the last statement or definition, which may not be finished. */
+  #statement = "";
 
   /**
    * @param {import("./link.js").Link} link
@@ -31,15 +33,22 @@ export class Prompt {
     byId("stop").addEventListener("click", () => this.#stop());
     byId("cancel").addEventListener("click", () => this.#cancel());
     for (const command of byId("pause-bar").querySelectorAll("button")) {
-      command.addEventListener("click", () => link.enter(command.dataset.line ?? ""));
+      command.addEventListener("click", () => link.command(command.dataset.line ?? ""));
     }
+    addEventListener("keydown", (event) => {
+      const isTaken = event.defaultPrevented || document.querySelector("dialog[open]");
+      if (event.key === "Escape" && this.#isBusy && !isTaken) this.#stop();
+    });
     link.on("busy", () => this.#set(true, "", ""));
     link.on("ask", ({ prompt }) =>
       this.#set(true, prompt.trim() || "?", "Type your answer, and press Enter"),
     );
     link.on("state", (state) => this.#update(state));
     this.#started = new Promise((resolve) => link.on("state", resolve));
-    link.on("echo", () => (this.#hasEntered = true));
+    link.on("echo", ({ words, goesOn, isAnswer }) => {
+      this.#hasEntered = true;
+      if (!isAnswer) this.#statement = `${goesOn ? this.#statement : ""}${textOf(words)}\n`;
+    });
     link.on("ended", ({ reason }) => {
       warn("ended", reason);
       this.#set(false, "", "");
@@ -60,6 +69,11 @@ export class Prompt {
     }
     this.#isWaiting = isWaiting;
     this.#set(false, prompt.trim(), hasHands && !this.#hasEntered ? FIRST_LINE : "");
+    if (isWaiting || this.drafts.definition) {
+      this.drafts.definition = isWaiting ? this.#statement : "";
+      this.drafts.save();
+    }
+    if (!pause && byId("pause-bar").contains(document.activeElement)) this.field.area.focus();
     byId("pause-bar").hidden = !pause;
     byId("pause-place").textContent =
       `Paused at ${pause?.calls.find((call) => call.isInView)?.label}`;
@@ -114,7 +128,7 @@ export class Prompt {
   }
 
   #stop() {
-    this.link.transport?.stop();
+    this.link.stop();
     this.field.area.focus();
   }
 

@@ -1,19 +1,23 @@
 // Links that hold some APL. The code is in the fragment, which a browser never sends anywhere.
 
-import { button, byId, fromBase64, make, toBase64 } from "./dom.js";
+import { button, byId, fromBase64, make, textOf, toBase64 } from "./dom.js";
 
-/** The version of the link form: `#apl1=`, and then the code in UTF-8 and URL-safe base 64. */
+/** The version of the link form, which `docs/browser.md` describes. */
 const LINK_FORM = 1;
 
 /** @param {string} code */
 function fragmentFor(code) {
-  const digits = toBase64(new TextEncoder().encode(code));
-  return `#apl${LINK_FORM}=${digits.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  const bytes = new TextEncoder().encode(code);
+  const digits = toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return `#apl${LINK_FORM}=${bytes.length}.${digits}`;
 }
 
-/** @param {string} digits */
-function codeIn(digits) {
+/** @param {string} fragment what follows its = */
+function codeIn(fragment) {
+  const [length, digits] = fragment.split(".");
   const bytes = fromBase64(digits.replaceAll("-", "+").replaceAll("_", "/"));
+  // What is left of some code may well run, and do something else.
+  if (bytes.length !== Number(length)) throw new RangeError("the link has been cut");
   return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
 }
 
@@ -28,10 +32,7 @@ export function setUpSharing(link, prompt, keypad, isServed) {
   const address = /** @type {HTMLInputElement} */ (byId("share-link"));
   /** @type {string[]} */
   const lines = [];
-  link.on(
-    "echo",
-    ({ words, isAnswer }) => isAnswer || lines.push(words.map((word) => word[0]).join("")),
-  );
+  link.on("echo", ({ words, isAnswer }) => isAnswer || lines.push(textOf(words)));
 
   function update() {
     // The token of `aplomb --web` is in the query, and is nobody else's business.

@@ -3,6 +3,9 @@
 import { byId, fromView, make } from "./dom.js";
 import { showPanel } from "./panels.js";
 
+const AGAIN =
+  "The line was run again for this, with the variables as they are now, and then undone.";
+
 export class Steps {
   /** @type {string[][]} The pieces of each step. */
   #steps = [];
@@ -44,7 +47,7 @@ export class Steps {
     const focused = document.activeElement;
     this.#at = Math.max(0, Math.min(step, count - 1));
     const pieces = this.#isWhole ? this.#steps.flat() : this.#steps[this.#at];
-    byId("step-view").replaceChildren(...pieces.map(fromView));
+    byId("step-view").replaceChildren(...pieces.map(fromView), make("p.faint", AGAIN));
     byId("step-view").classList.toggle("is-whole", this.#isWhole);
     byId("step-view").scrollTop = 0;
     byId("step-count").textContent = this.#isWhole ? "" : `Step ${this.#at + 1} of ${count}`;

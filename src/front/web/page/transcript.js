@@ -1,6 +1,6 @@
 // The lines that have been entered, and what each has shown.
 
-import { button, byId, fromView, make, watchOverflow } from "./dom.js";
+import { button, byId, fromView, make, textOf, watchOverflow } from "./dom.js";
 import { makeRunnable } from "./examples.js";
 
 /** Older parts than this many are taken off the page. `]log` still has them. */
@@ -16,6 +16,8 @@ export class Transcript {
   /** @type {HTMLElement | undefined} The buttons after the last error. */
   #offer;
   #hasFailed = false;
+  /** @type {string[]} The lines of the last statement or definition, which come back as one. */
+  #together = [];
 
   /**
    * @param {import("./link.js").Link} link
@@ -69,8 +71,10 @@ export class Transcript {
 
   /** @param {import("./link.js").Events["echo"]} echo */
   #echo({ prompt, words, goesOn, isAnswer, toExplain }) {
-    const text = words.map((word) => word[0]).join("");
-    const bringBack = () => getSelection()?.toString() || this.prompt.offer(text);
+    const text = textOf(words);
+    const together = goesOn ? this.#together : (this.#together = []);
+    together.push(text);
+    const bringBack = () => getSelection()?.toString() || this.prompt.offer(together.join("\n"));
     const label = text.trim() ? undefined : "empty line";
     const code = button(".plain.code", this.keypad.spoken(words), bringBack, label);
     code.title = "Bring this line back";

@@ -30,13 +30,11 @@ const drawn = new Map();
 export class Lists {
   /**
    * @param {import("./link.js").Link} link
-   * @param {import("./prompt.js").Prompt} prompt
    * @param {import("./editor.js").Editor} editor
    * @param {import("./keeper.js").Keeper} [keeper]
    */
-  constructor(link, prompt, editor, keeper) {
+  constructor(link, editor, keeper) {
     this.link = link;
-    this.prompt = prompt;
     this.editor = editor;
     this.keeper = keeper;
     link.on("state", (state) => this.#update(state));
@@ -74,7 +72,7 @@ export class Lists {
     const inView = calls.findIndex((call) => call.isInView);
     const rows = calls.map(({ label, code, isInView }, i) => {
       const move = () =>
-        isInView || this.link.enter(i > inView ? `]up ${i - inView}` : `]down ${inView - i}`);
+        isInView || this.link.command(i > inView ? `]up ${i - inView}` : `]down ${inView - i}`);
       const choose = button(".plain.code", label, move);
       choose.setAttribute("aria-current", String(isInView));
       return make("li", choose, make("span.grow.code.faint", code));
@@ -94,7 +92,7 @@ export class Lists {
   #nameRow({ name, kind, shape, summary }, isLocal) {
     const isShown = isLocal || kind === "variable" || kind === "namespace";
     const choose = button(".plain.code", name, () =>
-      isShown ? this.prompt.run(name) : this.editor.open(name, 0),
+      isShown ? this.link.command(name) : this.editor.open(name, 0),
     );
     choose.title = isShown ? "Show it" : "Edit it";
     const about = make(kind === "variable" ? "span.grow.faint.code" : "span.grow.faint", summary);
@@ -109,7 +107,10 @@ export class Lists {
     };
     const row = make("li", make("span.grow.code", name));
     if (/\.(apl[sfon]?|dyalog)$/i.test(name)) {
-      row.append(button(".quiet", "Load", () => this.prompt.run(`)load ${name}`), `Load ${name}`));
+      const written = /^[\w.-]+$/.test(name) ? name : `'${name.replaceAll("'", "''")}'`;
+      row.append(
+        button(".quiet", "Load", () => this.link.command(`)load ${written}`), `Load ${name}`),
+      );
     }
     if (!this.keeper) return row;
     row.append(button(".quiet", "Download", download, `Download ${name}`));

@@ -212,7 +212,10 @@ pub fn odd<T: Lane>(items: &[T], out: &mut [u64]) {
 pub fn unpack<T: Lane>(words: &[u64], start: usize, out: &mut [T]) {
     #[inline(always)]
     fn word<T: Lane>(isa: Isa, word: u64, out: &mut [T; 64]) {
-        if size_of::<T>() <= 2 {
+        if size_of::<T>() == 1 {
+            return bytemuck::cast_slice_mut(out).copy_from_slice(&isa.unpack(word));
+        }
+        if size_of::<T>() == 2 {
             let bytes = isa.unpack(word);
             for i in 0..64 {
                 out[i] = bytes[i].cast();

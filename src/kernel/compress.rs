@@ -139,14 +139,14 @@ pub fn compress_bits(mask: &[u64], items: &[u64], out: &mut [u64]) {
 
 /// The places of the ones, counted from `origin`. `out` has one item for each.
 pub fn places_of_ones<T: Lane>(mask: &[u64], origin: i32, out: &mut [T]) {
-    simd!(|_| by_density(
+    simd!(|isa| by_density(
         mask,
         mask.len() * 64,
         out,
         #[inline(always)]
         |byte, place, out| {
-            let (first, offsets) = (origin.wrapping_add(place as i32), PLACES[byte as usize]);
-            (0..8).for_each(|i| out[i] = T::from_i32(first.wrapping_add(offsets[i] as i32)));
+            let places = isa.offset(origin.wrapping_add(place as i32), PLACES[byte as usize]);
+            out[..8].copy_from_slice(&places.map(T::from_i32));
         },
         |place| T::from_i32(origin + place as i32),
     ))

@@ -123,10 +123,11 @@ impl Isa {
     #[inline(always)]
     pub fn extract(self, word: u64, mut mask: u64) -> u64 {
         prefer_avx2!(self, extract(word, mask));
-        let mut kept = 0;
-        for place in 0..mask.count_ones() {
-            kept |= (word >> mask.trailing_zeros() & 1) << place;
-            mask &= mask - 1;
+        let (mut kept, mut place) = (0, 0);
+        while mask != 0 {
+            let run = lowest_run(mask);
+            kept |= (word & run) >> mask.trailing_zeros() << place;
+            (mask, place) = (mask ^ run, place + run.count_ones());
         }
         kept
     }
@@ -135,13 +136,34 @@ impl Isa {
     #[inline(always)]
     pub fn deposit(self, word: u64, mut mask: u64) -> u64 {
         prefer_avx2!(self, deposit(word, mask));
-        let mut spread = 0;
-        for place in 0..mask.count_ones() {
-            spread |= (word >> place & 1) << mask.trailing_zeros();
-            mask &= mask - 1;
+        let (mut spread, mut place) = (0, 0);
+        while mask != 0 {
+            let run = lowest_run(mask);
+            spread |= word >> place << mask.trailing_zeros() & run;
+            (mask, place) = (mask ^ run, place + run.count_ones());
         }
         spread
     }
+
+    /// `first` plus each of eight bytes.
+    #[inline(always)]
+    pub fn offset(self, first: i32, bytes: [u8; 8]) -> [i32; 8] {
+        prefer_simd128!(offset(first, bytes));
+        bytes.map(|byte| first.wrapping_add(byte as i32))
+    }
+
+    #[inline(always)]
+    pub fn transpose(self, tile: [[u32; 8]; 8]) -> [[u32; 8]; 8] {
+        prefer_avx2!(self, transpose_u32(tile));
+        prefer_simd128!(transpose_u32(tile));
+        std::array::from_fn(|i| std::array::from_fn(|j| tile[j][i]))
+    }
+}
+
+/// The lowest run of ones: `0b0110` for `0b1101_0110`. Adding its first bit carries through it.
+#[inline(always)]
+fn lowest_run(mask: u64) -> u64 {
+    mask & !mask.wrapping_add(mask & mask.wrapping_neg())
 }
 
 #[cfg(target_arch = "x86_64")]

@@ -24,3 +24,28 @@ pub fn unpack(word: u64) -> [u8; 64] {
 pub fn pick_u8(items: [u8; 16], places: [u8; 16]) -> [u8; 16] {
     cast(u8x16_swizzle(cast(items), cast(places)))
 }
+
+#[inline(always)]
+pub fn offset(first: i32, bytes: [u8; 8]) -> [i32; 8] {
+    let (wide, first) = (u16x8_extend_low_u8x16(u64x2_splat(cast(bytes))), i32x4_splat(first));
+    let (low, high) = (u32x4_extend_low_u16x8(wide), u32x4_extend_high_u16x8(wide));
+    cast([i32x4_add(low, first), i32x4_add(high, first)])
+}
+
+/// Transposes each quarter of the tile, and swaps the two that are off the diagonal.
+#[inline(always)]
+pub fn transpose_u32(tile: [[u32; 8]; 8]) -> [[u32; 8]; 8] {
+    let tile: [[v128; 2]; 8] = cast(tile);
+    let mut out = tile;
+    for (down, across) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+        let row = |i: usize| tile[4 * down + i][across];
+        let low = |a, b| u32x4_shuffle::<0, 4, 1, 5>(a, b);
+        let high = |a, b| u32x4_shuffle::<2, 6, 3, 7>(a, b);
+        let (a, b) = (low(row(0), row(2)), low(row(1), row(3)));
+        let (c, d) = (high(row(0), row(2)), high(row(1), row(3)));
+        for (i, column) in [low(a, b), high(a, b), low(c, d), high(c, d)].into_iter().enumerate() {
+            out[4 * across + i][down] = column;
+        }
+    }
+    cast(out)
+}

@@ -1,6 +1,6 @@
 //! Transposes a matrix, a tile at a time so that both sides stay in the cache.
 
-use super::simd::{Isa, prefer_avx2, simd};
+use super::simd::simd;
 use super::{bits, by_short_length};
 
 #[inline(always)]
@@ -32,12 +32,6 @@ pub fn any<T: Clone>(from: &[T], to: &mut [T], rows: usize, columns: usize) {
     }, _ => in_bands(from, to, rows, columns))))
 }
 
-#[inline(always)]
-fn tile_u32(isa: Isa, tile: [[u32; 8]; 8]) -> [[u32; 8]; 8] {
-    prefer_avx2!(isa, transpose_u32(tile));
-    std::array::from_fn(|i| std::array::from_fn(|j| tile[j][i]))
-}
-
 /// Transposes items of up to 32 bits in tiles of 8×8.
 pub fn narrow<T: Copy + Default + Into<u32>>(
     from: &[T],
@@ -65,7 +59,7 @@ pub fn narrow<T: Copy + Default + Into<u32>>(
                             .unwrap_or_default()
                             .map(T::into);
                     }
-                    for (i, row) in tile_u32(isa, tile).into_iter().enumerate() {
+                    for (i, row) in isa.transpose(tile).into_iter().enumerate() {
                         to[i * rows..][..8].copy_from_slice(&row.map(&shrink));
                     }
                 }

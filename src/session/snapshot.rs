@@ -64,13 +64,18 @@ impl Session {
         let fingerprint = self.own_fingerprint();
         let own = self.store.files.get(plain_path(&self.path_for(None)));
         let file = own.filter(|known| !known.has_more).map(|known| known.checksum);
-        let source = match fingerprint.is_some() && fingerprint == snapshot.fingerprint {
-            true => snapshot.source.clone(),
-            false => self.workspace_source()?.0,
-        };
         let (name, is_saved) = (self.vm.workspace.name.clone(), fingerprint == self.store.saved);
-        let now = Snapshot { name, source, is_saved, file, left_out, fingerprint };
-        Ok(std::mem::replace(snapshot, now) != *snapshot)
+        let mut now =
+            Snapshot { name, source: String::new(), is_saved, file, left_out, fingerprint };
+        if fingerprint.is_none() || fingerprint != snapshot.fingerprint {
+            now.source = self.workspace_source()?.0;
+            return Ok(std::mem::replace(snapshot, now) != *snapshot);
+        }
+        // The text may be long, so it is neither copied nor compared.
+        let source = std::mem::take(&mut snapshot.source);
+        let is_changed = now != *snapshot;
+        *snapshot = Snapshot { source, ..now };
+        Ok(is_changed)
     }
 
     /// Makes the workspace of a snapshot the active one. It does not run `⎕LX`.

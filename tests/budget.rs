@@ -272,8 +272,3 @@ fn run(shape: &str, size: u64, budget: u64) -> Result<(u64, String), String> {
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap();
     Ok((peak.trim_end_matches("kB").trim().parse::<u64>().unwrap() / 1024, event))
 }
-
-#[test]
-fn an_empty_array_with_billions_of_rows_is_not_printed() {
-    assert!(Apl::new().run("65536 65536 0⍴1").starts_with("WS FULL"));
-}

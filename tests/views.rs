@@ -79,3 +79,8 @@ fn a_session_says_what_it_is_waiting_for() {
         assert_eq!(session.awaiting(), Awaiting::Anything);
     }
 }
+
+#[test]
+fn an_empty_array_with_billions_of_rows_is_not_printed() {
+    assert!(Apl::new().run("65536 65536 0⍴1").starts_with("WS FULL"));
+}

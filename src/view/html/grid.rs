@@ -43,8 +43,9 @@ impl Grid {
         let (all_rows, columns) = (array.len() / across, across.min(COLUMNS));
         let rows = all_rows.min(ROWS).min(self.cells_left / columns).max(1);
         self.cells_left = self.cells_left.saturating_sub(rows * columns);
-        let more =
-            |is_cut: bool, mark| is_cut.then(|| text(mark).within("td.more")).unwrap_or_default();
+        let more = |is_cut: bool, mark| {
+            if is_cut { text(mark).within("td.more") } else { Html::default() }
+        };
         let edge =
             |label: &str| (depth == 0 && !frame.is_empty()).then(|| text(label).within("th"));
 

@@ -81,6 +81,8 @@ fn a_session_says_what_it_is_waiting_for() {
 }
 
 #[test]
-fn an_empty_array_with_billions_of_rows_is_not_printed() {
-    assert!(Apl::new().run("65536 65536 0⍴1").starts_with("WS FULL"));
+fn an_empty_array_with_billions_of_rows_or_columns_is_not_printed() {
+    for line in ["65536 65536 0⍴1", "65536 65536 0⍴⊂1 2", "3⍴⊂0 2147483646⍴'a'"] {
+        assert!(Apl::new().run(line).starts_with("WS FULL"), "{line}");
+    }
 }

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Array, Buffer, Shape, Type, Value, by_lane, checked_shape};
 use crate::base::error::{Cause, Error, Result};
-use crate::base::limits::{Size, check_room};
+use crate::base::limits::{Size, check_room, poll_at};
 use crate::kernel::compare::near;
 use crate::kernel::lane::{self, Lane};
 
@@ -140,6 +140,7 @@ impl Value {
         check_room(Size::of::<i64>(self.len()))?;
         let mut numbers = SmallVec::with_capacity(self.len());
         for i in 0..self.len() {
+            poll_at(i)?;
             numbers.push(self.get(i).whole_item(what)?);
         }
         Ok(numbers)
@@ -160,6 +161,7 @@ impl Value {
     pub fn to_sizes(&self, what: &str) -> Result<SmallVec<[Size; 4]>> {
         let mut sizes = SmallVec::new();
         for n in self.to_integers(what)? {
+            poll_at(sizes.len())?;
             if n < 0 {
                 return Err(Value::from(n).refused(&format!("{what} cannot be negative")));
             }

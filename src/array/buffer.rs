@@ -13,8 +13,9 @@ use crate::base::limits::{self, Size};
 /// The most words that the pool keeps, and in one buffer.
 const POOL_WORDS: usize = 1 << 24;
 const LARGEST_POOLED: usize = 1 << 22;
-/// Words that take the system a noticeable time to provide.
-const HUGE: usize = 1 << 25;
+/// Words that take the system a noticeable time to provide. wasm zeroes them all at once, where
+/// an operating system gives each page only when it is first used.
+const HUGE: usize = if cfg!(target_family = "wasm") { LARGEST_POOLED + 1 } else { 1 << 25 };
 const SIZES: usize = size_class(LARGEST_POOLED).0 + 1;
 
 pub enum Buffer {

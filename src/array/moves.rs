@@ -15,9 +15,15 @@ use crate::kernel::{bits, shuffle};
 
 impl Array {
     /// Sets every item to `item`, which this array's type must be able to hold.
-    pub fn fill(&mut self, item: &Value) {
+    pub fn fill(&mut self, item: &Value) -> Result<()> {
         match self.ty {
-            Type::Nested => self.stored_mut().fill(item.clone()),
+            Type::Nested => {
+                let items = self.stored_mut();
+                limits::in_chunks(items.len(), 1, |part| {
+                    items[part].fill(item.clone());
+                    Ok(())
+                })?
+            }
             _ if self.is_empty() => {}
             Type::Bit => {
                 let len = self.len;
@@ -32,6 +38,7 @@ impl Array {
                 })
             }
         }
+        Ok(())
     }
 
     /// Copies runs of items from an array of the same type.
@@ -130,8 +137,10 @@ impl Array {
             _ if period == len => {}
             Type::Bit => bits::cycle(out.words_mut(), period, len),
             Type::Nested => {
-                let runs = out.stored_mut()[period..].chunks_mut(period);
-                runs.for_each(|run| run.clone_from_slice(&self.stored()[..run.len()]));
+                for (i, run) in out.stored_mut()[period..].chunks_mut(period).enumerate() {
+                    limits::poll_at(i)?;
+                    run.clone_from_slice(&self.stored()[..run.len()]);
+                }
             }
             ty => copy::cycle(out.bytes_mut(), period * ty.width()),
         }

@@ -46,7 +46,7 @@ fn arrays_match<'a>(mut a: &'a Rc<Array>, mut b: &'a Rc<Array>, tolerance: f64) 
                     _ => {}
                 }
             }
-        } else if !flat_match(a, b, tolerance) {
+        } else if !flat_match(a, b, tolerance)? {
             return Ok(false);
         }
         let Some(next) = pending.pop() else { break };
@@ -56,27 +56,42 @@ fn arrays_match<'a>(mut a: &'a Rc<Array>, mut b: &'a Rc<Array>, tolerance: f64) 
 }
 
 /// Compares the items of arrays of one shape, of which at least one is flat.
-fn flat_match(a: &Array, b: &Array, tolerance: f64) -> bool {
+fn flat_match(a: &Array, b: &Array, tolerance: f64) -> Result<bool> {
     let ty = a.ty().join(b.ty());
     if ty == Type::Nested {
-        return false;
+        return Ok(false);
     }
-    if a.ty() == b.ty() && a.bytes() == b.bytes() {
-        return true;
+    if a.ty() == b.ty() && are_same_bytes(a.bytes(), b.bytes())? {
+        return Ok(true);
     }
     if a.ty() == b.ty() && !matches!(ty, Type::F64 | Type::Complex) {
-        return false;
+        return Ok(false);
     }
     if ty == Type::Complex || a.len() < 32 {
-        return (0..a.len()).all(|i| scalars_match(&a.get(i), &b.get(i), tolerance));
+        return Ok((0..a.len()).all(|i| scalars_match(&a.get(i), &b.get(i), tolerance)));
     }
     let (mut left, mut right) = ([0.0; 128], [0.0; 128]);
-    (0..a.len()).step_by(128).all(|start| {
+    for start in (0..a.len()).step_by(128) {
+        limits::poll_at(start / 128)?;
         let len = (a.len() - start).min(128);
         a.read(start, &mut left[..len]);
         b.read(start, &mut right[..len]);
-        left.iter().zip(&right).fold(true, |all, (&a, &b)| all & near(a, b, tolerance))
-    })
+        if !left.iter().zip(&right).fold(true, |all, (&a, &b)| all & near(a, b, tolerance)) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// `a == b` for slices of one length, in a way that can be interrupted.
+#[inline]
+fn are_same_bytes(mut a: &[u8], mut b: &[u8]) -> Result<bool> {
+    const PART: usize = 1 << 20;
+    while a.len() > PART && a[..PART] == b[..PART] {
+        limits::poll()?;
+        (a, b) = (&a[PART..], &b[PART..]);
+    }
+    Ok(a == b)
 }
 
 fn compare_scalars(a: &Value, b: &Value) -> Result<Ordering> {

@@ -79,7 +79,10 @@ impl Array {
     #[inline(never)]
     fn make_values(&mut self) -> Result<()> {
         let mut values = limits::vec_for(self.len.max(1))?;
-        values.resize_with(self.len.max(1), Value::default);
+        limits::in_chunks(self.len.max(1), 1, |part| {
+            values.resize_with(part.end, Value::default);
+            Ok(())
+        })?;
         limits::charge(values.capacity() * size_of::<Value>());
         self.data = Data::Values(values);
         Ok(())
@@ -97,7 +100,7 @@ impl Array {
     /// An array with `item` everywhere, or as its prototype if it is empty.
     pub fn filled(shape: &[usize], item: &Value) -> Result<Draft> {
         let mut array = Array::blank(item.item_type(), shape)?;
-        array.fill(item);
+        array.fill(item)?;
         Ok(array)
     }
 

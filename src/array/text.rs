@@ -63,7 +63,10 @@ impl Value {
             && let bytes = &array.bytes()[items.clone()]
             && bytes.is_ascii()
         {
-            return out.push(str::from_utf8(bytes).unwrap_or_default());
+            out.reserve(bytes.len())?;
+            return limits::in_chunks(bytes.len(), 1, |part| {
+                out.push(str::from_utf8(&bytes[part]).unwrap_or_default())
+            });
         }
         let mut size = 0;
         for i in items.clone() {

@@ -249,6 +249,11 @@ pub fn poll() -> Result<()> {
 /// Polls once in a while, for a loop whose turns are short.
 #[inline]
 pub fn poll_at(turn: usize) -> Result<()> {
+    // Turns that each make a big array are not short after all.
+    #[cfg(target_family = "wasm")]
+    if turns::is_due() && turn > 0 {
+        WATCHED.with_borrow(Interrupt::poll)?;
+    }
     if turn % 1024 == 1023 { poll() } else { Ok(()) }
 }
 

@@ -127,13 +127,17 @@ pub fn compress<T: Pod>(mask: &[u64], items: &[T], out: &mut [T]) {
     })
 }
 
-pub fn compress_bits(mask: &[u64], items: &[u64], out: &mut [u64]) {
+/// The writer comes back, so that a long mask can be done in parts.
+pub fn compress_bits<'a>(
+    mask: &[u64],
+    items: &[u64],
+    mut out: bits::Writer<'a>,
+) -> bits::Writer<'a> {
     simd!(|isa| {
-        let mut writer = bits::Writer::new(out);
         for (&mask, &word) in mask.iter().zip(items) {
-            writer.push(isa.extract(word, mask), mask.count_ones() as usize);
+            out.push(isa.extract(word, mask), mask.count_ones() as usize);
         }
-        writer.finish();
+        out
     })
 }
 

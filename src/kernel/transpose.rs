@@ -1,10 +1,16 @@
 //! Transposes a matrix, a tile at a time so that both sides stay in the cache.
+//!
+//! Each kernel moves just a `part` of the rows, which starts at a multiple of 64. So a huge matrix
+//! can be interrupted between one part and the next.
+
+use std::ops::Range;
 
 use super::simd::simd;
 use super::{bits, by_short_length};
 
 #[inline(always)]
-fn in_bands<T: Clone>(from: &[T], to: &mut [T], rows: usize, columns: usize) {
+fn in_bands<T: Clone>(from: &[T], to: &mut [T], [rows, columns]: [usize; 2], part: Range<usize>) {
+    let (from, to) = (&from[part.start * columns..part.end * columns], &mut to[part.start..]);
     for (band, items) in from.chunks(columns.saturating_mul(64)).enumerate() {
         for column in 0..columns {
             let (out, source) = (&mut to[column * rows + band * 64..], items.chunks_exact(columns));
@@ -13,10 +19,11 @@ fn in_bands<T: Clone>(from: &[T], to: &mut [T], rows: usize, columns: usize) {
     }
 }
 
-pub fn any<T: Clone>(from: &[T], to: &mut [T], rows: usize, columns: usize) {
+pub fn any<T: Clone>(from: &[T], to: &mut [T], [rows, columns]: [usize; 2], part: Range<usize>) {
     simd!(|_| by_short_length!(columns, N => {
-        let (from, mut out) = (&from.as_chunks::<N>().0[..rows], to.chunks_exact_mut(rows));
-        let out: [&mut [T]; N] = std::array::from_fn(|_| &mut out.next().expect("there are N rows")[..rows]);
+        let (from, mut out) = (&from.as_chunks::<N>().0[part.clone()], to.chunks_exact_mut(rows));
+        let out: [&mut [T]; N] =
+            std::array::from_fn(|_| &mut out.next().expect("there are N rows")[part.start..][..from.len()]);
         for (i, row) in from.iter().enumerate() {
             for j in 0..N {
                 out[j][i] = row[j].clone();
@@ -29,7 +36,7 @@ pub fn any<T: Clone>(from: &[T], to: &mut [T], rows: usize, columns: usize) {
                 out[i] = from[i][j].clone();
             }
         }
-    }, _ => in_bands(from, to, rows, columns))))
+    }, _ => in_bands(from, to, [rows, columns], part))))
 }
 
 /// Transposes items of up to 32 bits in tiles of 8×8.
@@ -37,14 +44,15 @@ pub fn narrow<T: Copy + Default + Into<u32>>(
     from: &[T],
     to: &mut [T],
     [rows, columns]: [usize; 2],
+    part: Range<usize>,
     shrink: impl Fn(u32) -> T,
 ) {
     if rows < 8 || columns < 8 {
-        return any(from, to, rows, columns);
+        return any(from, to, [rows, columns], part);
     }
     simd!(|isa| {
         // The last tile in each direction overlaps the one before it.
-        for band in (0..rows).step_by(64) {
+        for band in part.step_by(64) {
             for left in (0..columns).step_by(8) {
                 let left = left.min(columns - 8);
                 for top in (band..rows.min(band + 64)).step_by(8) {
@@ -69,8 +77,14 @@ pub fn narrow<T: Copy + Default + Into<u32>>(
 }
 
 /// Transposes a bit matrix that starts at bit `start` of both slices, in tiles of 64×64.
-pub fn packed(from: &[u64], to: &mut [u64], start: usize, rows: usize, columns: usize) {
-    simd!(|_| for top in (0..rows).step_by(64) {
+pub fn packed(
+    from: &[u64],
+    to: &mut [u64],
+    start: usize,
+    [rows, columns]: [usize; 2],
+    part: Range<usize>,
+) {
+    simd!(|_| for top in part.step_by(64) {
         let height = (rows - top).min(64);
         for left in (0..columns).step_by(64) {
             let mut tile = [0; 64];

@@ -24,9 +24,14 @@ pub fn count(work: usize) {
 }
 
 #[inline(always)]
+pub fn is_due() -> bool {
+    WORK_LEFT.get() == 0
+}
+
+#[inline(always)]
 pub fn give_if_due() {
     count(1);
-    if WORK_LEFT.get() == 0 {
+    if is_due() {
         give();
     }
 }

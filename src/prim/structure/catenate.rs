@@ -63,7 +63,7 @@ fn can_stack(a: &Array, b: &Array) -> bool {
 fn edged(array: &Array, item: &Value, axis: usize, is_before: bool) -> Result<Value> {
     let along = Along::new(array.shape(), axis);
     let mut out = Array::blank(array.ty(), &axis::with_length(array.shape(), axis, along.len + 1))?;
-    out.fill(item);
+    out.fill(item)?;
     let (len, to) = (along.block(), if is_before { along.inner } else { 0 });
     let to_step = len + along.inner;
     out.copy_rows(array, Rows { count: along.outer, len, from: 0, from_step: len, to, to_step });
@@ -115,7 +115,7 @@ fn join(axis: usize, left: Value, right: Value) -> Result<Value> {
         .map(|value| value.rank() == 0 && (along.block() <= 64 || out.len() <= SMALL));
     let scalar = [&left, &right].into_iter().zip(fills).find(|(_, fills)| *fills);
     if let Some((value, _)) = scalar {
-        out.fill(&value.first());
+        out.fill(&value.first())?;
     }
     for ((value, cells), is_filled) in [(left, a), (right, b)].into_iter().zip(fills) {
         let len = cells * along.inner;

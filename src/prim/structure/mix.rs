@@ -34,7 +34,7 @@ pub fn mix(right: Value) -> Result<Value> {
     let mut out = Array::blank(types.fold(common_type(items), Type::join), &shape)?;
     let pads_alike = out.ty() != Type::Nested && cell.len() == 1;
     if !is_even && pads_alike {
-        out.fill(&items[0].prototype()?);
+        out.fill(&items[0].prototype()?)?;
     }
     let size: usize = cell.iter().product();
     for (i, item) in items.iter().enumerate() {

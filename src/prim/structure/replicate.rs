@@ -10,7 +10,7 @@ use super::take::{Window, view};
 use super::{reshape_to, unravel};
 use crate::array::{Along, Array, Indices, Type, Value, by_lane, by_width, checked_length};
 use crate::base::error::{Cause, Error, Result};
-use crate::base::limits::Size;
+use crate::base::limits::{self, Size};
 use crate::kernel::{bits, compress};
 use crate::prim::Settings;
 
@@ -105,7 +105,14 @@ pub fn compress(mask: &Array, right: Value, axis: usize) -> Result<Value> {
     };
     let mut out = array.blank_like(&shape)?;
     match whole {
-        Type::Bit => compress::compress_bits(words, array.words(), out.words_mut()),
+        Type::Bit => {
+            let mut writer = bits::Writer::new(out.words_mut());
+            for (i, (mask, items)) in words.chunks(256).zip(array.words().chunks(256)).enumerate() {
+                limits::poll_at(i)?;
+                writer = compress::compress_bits(mask, items, writer);
+            }
+            writer.finish();
+        }
         ty => {
             by_width!(ty, T => compress::compress::<T>(words, cast_slice(array.bytes()), cast_slice_mut(out.bytes_mut())))
         }

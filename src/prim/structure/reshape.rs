@@ -22,7 +22,7 @@ fn small_vector(numbers: &[usize], origin: usize) -> Result<Value> {
 /// `⍺⍴⍵`
 pub fn reshape(left: &Value, right: Value) -> Result<Value> {
     let shape = left.to_shape("the left argument of ⍴").map_err(|error| {
-        match left.items().any(|item| item.shape() == [1]) {
+        match left.ty() == Type::Nested && left.items().any(|item| item.shape() == [1]) {
             true => error.with_hint(
                 "One item is a one-item vector, so the shape is nested. Join with a comma: (3,n)⍴…",
             ),

@@ -100,7 +100,7 @@ fn vector_view(vector: &Rc<Array>, Window { start, len }: Window) -> Result<Valu
         return vector.section(start as usize, &[len]);
     }
     let mut out = Array::blank(vector.ty(), &[len])?;
-    out.fill(&vector.prototype()?);
+    out.fill(&vector.prototype()?)?;
     out.copy_from(vector, 0, if start < 0 { len - vector.len() } else { 0 }, vector.len());
     Ok(out.finish())
 }
@@ -134,7 +134,7 @@ pub fn view(right: Value, windows: &[Window]) -> Result<Value> {
         }
         let mut out = Array::blank(array.ty(), &axis::with_length(array.shape(), axis, len))?;
         if let Some(fill) = fill.as_ref().filter(|_| pads(axis)) {
-            out.fill(fill);
+            out.fill(fill)?;
         }
         let (from, to) = (start.max(0) as usize, (-start).max(0) as usize);
         let (count, from_step, to_step) = (along.outer, along.len, len);

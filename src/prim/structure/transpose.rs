@@ -1,5 +1,7 @@
 //! Transposes, with or without diagonals.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 use super::axis::for_origin_zero;
@@ -15,7 +17,7 @@ pub fn reverse_axes(right: Value) -> Result<Value> {
         (&right, right.shape())
     {
         let mut out = Array::blank(array.ty(), &[columns, rows])?;
-        transpose_matrices(array, &mut out, rows, columns);
+        transpose_matrices(array, &mut out, [rows, columns])?;
         return Ok(out.finish());
     }
     let order: Shape = (0..right.rank()).rev().collect();
@@ -90,7 +92,7 @@ pub fn move_axes(value: Value, order: &[usize]) -> Result<Value> {
         [(columns, 1), (rows, _)] | [_, (columns, 1), (rows, _)]
             if out.len() == array.len() && axes[axes.len() - 1].1 == columns =>
         {
-            transpose_matrices(array, &mut out, rows, columns)
+            transpose_matrices(array, &mut out, [rows, columns])?
         }
         _ => copy_strided(array, &mut out, &axes)?,
     }
@@ -98,29 +100,57 @@ pub fn move_axes(value: Value, order: &[usize]) -> Result<Value> {
 }
 
 /// Transposes each of the matrices that the array is made of.
-fn transpose_matrices(array: &Array, out: &mut Array, rows: usize, columns: usize) {
-    fn each<T>(from: &[T], to: &mut [T], size: usize, transpose: impl Fn(&[T], &mut [T])) {
-        from.chunks(size).zip(to.chunks_mut(size)).for_each(|(from, to)| transpose(from, to));
+fn transpose_matrices(array: &Array, out: &mut Array, shape: [usize; 2]) -> Result<()> {
+    fn each<T>(
+        from: &[T],
+        to: &mut [T],
+        shape: [usize; 2],
+        transpose: impl Fn(&[T], &mut [T], Range<usize>),
+    ) -> Result<()> {
+        in_parts(from.len(), shape, |items, part| {
+            transpose(&from[items.clone()], &mut to[items], part)
+        })
     }
-    let (size, shape) = (rows * columns, [rows, columns]);
     match array.ty().width() {
-        0 => (0..array.len())
-            .step_by(size)
-            .for_each(|start| kernel::packed(array.words(), out.words_mut(), start, rows, columns)),
-        1 => each(array.slice(), out.slice_mut(), size, |a, b| {
-            kernel::narrow(a, b, shape, |n| n as u8)
+        0 => in_parts(array.len(), shape, |items, part| {
+            kernel::packed(array.words(), out.words_mut(), items.start, shape, part)
         }),
-        2 => each(array.slice(), out.slice_mut(), size, |a, b| {
-            kernel::narrow(a, b, shape, |n| n as u16)
+        1 => each(array.slice(), out.slice_mut(), shape, |a, b, part| {
+            kernel::narrow(a, b, shape, part, |n| n as u8)
         }),
-        4 => each(array.slice(), out.slice_mut(), size, |a, b| kernel::narrow(a, b, shape, |n| n)),
+        2 => each(array.slice(), out.slice_mut(), shape, |a, b, part| {
+            kernel::narrow(a, b, shape, part, |n| n as u16)
+        }),
+        4 => each(array.slice(), out.slice_mut(), shape, |a, b, part| {
+            kernel::narrow(a, b, shape, part, |n| n)
+        }),
         _ if array.ty() == Type::Nested => {
-            each(array.stored(), out.stored_mut(), size, |a, b| kernel::any(a, b, rows, columns))
+            each(array.stored(), out.stored_mut(), shape, |a, b, part| {
+                kernel::any(a, b, shape, part)
+            })
         }
         _ => by_width!(array.ty(), T => {
-            each::<T>(array.slice(), out.slice_mut(), size, |a, b| kernel::any(a, b, rows, columns))
+            each::<T>(array.slice(), out.slice_mut(), shape, |a, b, part| kernel::any(a, b, shape, part))
         }),
     }
+}
+
+/// Gives `work` the items of each matrix, with one part of its rows at a time, and polls between.
+#[inline]
+fn in_parts(
+    len: usize,
+    [rows, columns]: [usize; 2],
+    mut work: impl FnMut(Range<usize>, Range<usize>),
+) -> Result<()> {
+    let size = rows * columns;
+    limits::in_chunks(len / size, size, |mut matrices| {
+        matrices.try_for_each(|i| {
+            limits::in_chunks(rows.div_ceil(64), columns * rows.min(64), |bands| {
+                work(i * size..(i + 1) * size, bands.start * 64..rows.min(bands.end * 64));
+                Ok(())
+            })
+        })
+    })
 }
 
 /// Copies along any axes, each given as a length and a stride.

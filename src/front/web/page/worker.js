@@ -6,7 +6,7 @@
 // Under file://, a worker may not even read that blob. It is deaf, and Stop has to end it.
 
 /** How many milliseconds a computation may run before it looks for a Stop. */
-const BREATH = 30;
+const BREATH = 15;
 
 /** @type {any} */
 const { Suspending, promising } = WebAssembly;

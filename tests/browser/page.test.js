@@ -86,7 +86,7 @@ for (const transport of ["file", "server"]) {
       const page = await open(t, transport);
       assert.ok((await enter(page, "⍳5e6")).length < 5000);
       assert.ok((await enter(page, "⎕←2000 2000⍴⍳7")).length < 5000);
-      assert.match(await enter(page, "65536 65536 0⍴⊂1 2"), /a 65536×65536×0 nested array/);
+      assert.match(await enter(page, "65536 65536 0⍴⊂1 2"), /shape 65536 65536 0/);
       assert.match(await enter(page, "_←{⎕←⍵}¨⍳20000"), /results are left out[^]*\n20000$/);
       await type(page, ":While 1 ⋄ ⎕←?9 ⋄ :EndWhile");
       await sees(page, "body[data-state=busy] #transcript > :nth-last-child(-n+40)", "left out");

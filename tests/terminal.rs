@@ -51,8 +51,12 @@ impl Repl {
         let (keyboard, (sender, screen)) = (process.get_file_handle().unwrap(), channel());
         let (mut display, mut bytes) = (keyboard.try_clone().unwrap(), [0; 4096]);
         std::thread::spawn(move || {
-            while let Ok(count @ 1..) = display.read(&mut bytes) {
-                let _ = sender.send(bytes[..count].to_vec());
+            // Linux may say that the program has gone just before its last output can be read.
+            for _ in 0..10 {
+                while let Ok(count @ 1..) = display.read(&mut bytes) {
+                    let _ = sender.send(bytes[..count].to_vec());
+                }
+                std::thread::sleep(Duration::from_millis(50));
             }
         });
         Repl { process, keyboard, screen, unread: Vec::new() }

@@ -18,11 +18,10 @@ impl Array {
     pub fn fill(&mut self, item: &Value) -> Result<()> {
         match self.ty {
             Type::Nested => {
-                let items = self.stored_mut();
-                limits::in_chunks(items.len(), 1, |part| {
-                    items[part].fill(item.clone());
-                    Ok(())
-                })?
+                for (i, part) in self.stored_mut().chunks_mut(1024).enumerate() {
+                    limits::poll_at(i)?;
+                    part.fill(item.clone());
+                }
             }
             _ if self.is_empty() => {}
             Type::Bit => {

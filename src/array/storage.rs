@@ -78,11 +78,13 @@ impl Array {
 
     #[inline(never)]
     fn make_values(&mut self) -> Result<()> {
+        const PART: usize = 1 << 20;
         let mut values = limits::vec_for(self.len.max(1))?;
-        limits::in_chunks(self.len.max(1), 1, |part| {
-            values.resize_with(part.end, Value::default);
-            Ok(())
-        })?;
+        while self.len - values.len() > PART {
+            values.resize_with(values.len() + PART, Value::default);
+            limits::poll()?;
+        }
+        values.resize_with(self.len.max(1), Value::default);
         limits::charge(values.capacity() * size_of::<Value>());
         self.data = Data::Values(values);
         Ok(())

@@ -136,21 +136,27 @@ fn transpose_matrices(array: &Array, out: &mut Array, shape: [usize; 2]) -> Resu
 }
 
 /// Gives `work` the items of each matrix, with one part of its rows at a time, and polls between.
-#[inline]
+#[inline(always)]
 fn in_parts(
     len: usize,
     [rows, columns]: [usize; 2],
     mut work: impl FnMut(Range<usize>, Range<usize>),
 ) -> Result<()> {
+    const PART: usize = 1 << 20;
     let size = rows * columns;
-    limits::in_chunks(len / size, size, |mut matrices| {
-        matrices.try_for_each(|i| {
-            limits::in_chunks(rows.div_ceil(64), columns * rows.min(64), |bands| {
-                work(i * size..(i + 1) * size, bands.start * 64..rows.min(bands.end * 64));
-                Ok(())
-            })
-        })
-    })
+    let height = if size <= PART { rows } else { (PART / columns + 1).next_multiple_of(64) };
+    let (mut start, mut top, mut moved) = (0, 0, 0);
+    while start < len {
+        if moved > PART {
+            limits::poll()?;
+            moved = 0;
+        }
+        let bottom = rows.min(top + height);
+        work(start..start + size, top..bottom);
+        moved += (bottom - top) * columns;
+        (start, top) = if bottom == rows { (start + size, 0) } else { (start, bottom) };
+    }
+    Ok(())
 }
 
 /// Copies along any axes, each given as a length and a stride.

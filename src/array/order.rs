@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Array, Shape, Type, Value, by_lane};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, CHUNK};
 use crate::kernel::compare::{complex_near, near};
 
 /// `a=b` for simple scalars, and false if either is anything else.
@@ -86,10 +86,9 @@ fn flat_match(a: &Array, b: &Array, tolerance: f64) -> Result<bool> {
 /// `a == b` for slices of one length, in a way that can be interrupted.
 #[inline]
 fn are_same_bytes(mut a: &[u8], mut b: &[u8]) -> Result<bool> {
-    const PART: usize = 1 << 20;
-    while a.len() > PART && a[..PART] == b[..PART] {
+    while a.len() > CHUNK && a[..CHUNK] == b[..CHUNK] {
         limits::poll()?;
-        (a, b) = (&a[PART..], &b[PART..]);
+        (a, b) = (&a[CHUNK..], &b[CHUNK..]);
     }
     Ok(a == b)
 }

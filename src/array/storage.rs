@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use super::{Buffer, Complex, Draft, Shape, Type, Value, count_items, dispose};
 use crate::base::error::Result;
-use crate::base::limits;
+use crate::base::limits::{self, CHUNK};
 use crate::kernel::bits;
 use crate::kernel::lane::Lane;
 
@@ -78,10 +78,9 @@ impl Array {
 
     #[inline(never)]
     fn make_values(&mut self) -> Result<()> {
-        const PART: usize = 1 << 20;
         let mut values = limits::vec_for(self.len.max(1))?;
-        while self.len - values.len() > PART {
-            values.resize_with(values.len() + PART, Value::default);
+        while self.len - values.len() > CHUNK {
+            values.resize_with(values.len() + CHUNK, Value::default);
             limits::poll()?;
         }
         values.resize_with(self.len.max(1), Value::default);

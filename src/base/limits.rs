@@ -257,7 +257,10 @@ pub fn poll_at(turn: usize) -> Result<()> {
     if turn % 1024 == 1023 { poll() } else { Ok(()) }
 }
 
-/// Splits `0..count` into ranges of about a million items, where each of the `count` has `size`
+/// About how many items a long loop handles between two polls.
+pub const CHUNK: usize = 1 << 20;
+
+/// Splits `0..count` into ranges of about [`CHUNK`] items, where each of the `count` has `size`
 /// items, and polls between them.
 #[inline]
 pub fn in_chunks(
@@ -265,7 +268,6 @@ pub fn in_chunks(
     size: usize,
     mut work: impl FnMut(std::ops::Range<usize>) -> Result<()>,
 ) -> Result<()> {
-    const CHUNK: usize = 1 << 20;
     let step = if count.saturating_mul(size) <= CHUNK { CHUNK } else { (CHUNK / size).max(1) };
     let mut start = 0;
     while start < count {

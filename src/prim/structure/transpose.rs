@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::axis::for_origin_zero;
 use crate::array::{Array, Shape, Type, Value, by_width, counted};
 use crate::base::error::{Error, Result};
-use crate::base::limits;
+use crate::base::limits::{self, CHUNK};
 use crate::kernel::transpose as kernel;
 use crate::prim::Settings;
 
@@ -136,18 +136,18 @@ fn transpose_matrices(array: &Array, out: &mut Array, shape: [usize; 2]) -> Resu
 }
 
 /// Gives `work` the items of each matrix, with one part of its rows at a time, and polls between.
+/// It does not use `limits::in_chunks`, which would cost a tiny matrix much of its time again.
 #[inline(always)]
 fn in_parts(
     len: usize,
     [rows, columns]: [usize; 2],
     mut work: impl FnMut(Range<usize>, Range<usize>),
 ) -> Result<()> {
-    const PART: usize = 1 << 20;
     let size = rows * columns;
-    let height = if size <= PART { rows } else { (PART / columns + 1).next_multiple_of(64) };
+    let height = if size <= CHUNK { rows } else { (CHUNK / columns + 1).next_multiple_of(64) };
     let (mut start, mut top, mut moved) = (0, 0, 0);
     while start < len {
-        if moved > PART {
+        if moved > CHUNK {
             limits::poll()?;
             moved = 0;
         }

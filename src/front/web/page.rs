@@ -3,12 +3,15 @@
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 use sha2::{Digest, Sha256};
 
-macro_rules! modules {
-    ($($name:literal),* $(,)?) => { [$(include_str!(concat!("page/", $name, ".js"))),*] };
+macro_rules! files {
+    ($folder:literal, $extension:literal: $($name:literal),* $(,)?) => {
+        [$(include_str!(concat!($folder, $name, $extension))),*]
+    };
 }
 
 /// They become one module, so each comes after those that it uses, and no two share a name.
-const MODULES: &[&str] = &modules![
+const MODULES: &[&str] = &files![
+    "page/", ".js":
     "dom",
     "link",
     "storage",
@@ -30,6 +33,23 @@ const MODULES: &[&str] = &modules![
     "workspace",
     "share",
     "main"
+];
+
+/// They become one style sheet, in which a later rule wins a tie. So `phone` comes last.
+const STYLES: &[&str] = &files![
+    "page/style/", ".css":
+    "colours",
+    "basics",
+    "frame",
+    "session",
+    "field",
+    "keypad",
+    "panels",
+    "course",
+    "editor",
+    "steps",
+    "dialog",
+    "phone"
 ];
 
 /// The modules as one, without their imports and exports.
@@ -59,7 +79,7 @@ pub fn html(reach: &str, data: &str) -> String {
         "@font-face {{ font-family: 'DejaVu Sans Mono'; src: url(data:font/ttf;base64,{font}); }}"
     );
     // A browser takes the digest with plain line endings, whatever the files have.
-    let style = [&font, include_str!("../../view/html/style.css"), include_str!("page/style.css")];
+    let style = [&font, include_str!("../../view/html/style.css"), &STYLES.join("\n")];
     let (style, script) = (style.join("\n").replace('\r', ""), script());
     let policy = format!(
         "default-src 'none'; script-src {} 'wasm-unsafe-eval'; style-src {}; font-src data:; \

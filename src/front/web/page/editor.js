@@ -6,7 +6,7 @@ import { replaceInField } from "./keypad.js";
 import { oneAtATime } from "./link.js";
 import { isNarrow, showPanel } from "./panels.js";
 
-/** The height of a line in pixels, as `style.css` has it. */
+/** The height of a line in pixels, as `style/editor.css` has it. */
 const LINE_HEIGHT = 24;
 const MOST_NUMBERED = 2000;
 

@@ -251,7 +251,10 @@ impl Array {
             Type::Bit => {
                 let words = out.words_mut();
                 words.fill(0);
-                bits::ones(self.words()).for_each(|i| bits::fill(words, i * times, times, true));
+                for (turn, i) in bits::ones(self.words()).enumerate() {
+                    limits::poll_at(turn)?;
+                    bits::fill(words, i * times, times, true);
+                }
             }
             _ => copy::repeat_each(self.stored(), times, out.stored_mut()),
         }

@@ -37,7 +37,8 @@ fn arrays_match<'a>(mut a: &'a Rc<Array>, mut b: &'a Rc<Array>, tolerance: f64) 
         } else if !a.shape().iter().eq(b.shape()) {
             return Ok(false);
         } else if a.ty() == Type::Nested && b.ty() == Type::Nested {
-            for pair in a.stored().iter().zip(b.stored()) {
+            for (i, pair) in a.stored().iter().zip(b.stored()).enumerate() {
+                limits::poll_at(i)?;
                 match pair {
                     (Value::Array(a), Value::Array(b)) if a.ty() == Type::Nested => {
                         pending.push((a, b))

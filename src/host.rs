@@ -43,6 +43,16 @@ pub trait Host {
         self.terminal().is_some()
     }
 
+    /// Whether what `⎕DRAW` draws is to be shown. If not, this host is never given it.
+    fn shows_drawings(&self) -> bool {
+        false
+    }
+
+    /// Whether a click on a shape enters its line, which HTML has as the attribute `data-line`.
+    fn takes_clicks(&self) -> bool {
+        false
+    }
+
     /// Lets a person edit the text of `name`, for `)ed`. `None` means that they abandoned it.
     /// If the text was refused last time, `fault` has the line, counted from 0, and the reason.
     /// With an empty reason, it only says which line to start at.

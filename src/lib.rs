@@ -68,6 +68,6 @@ pub use tools::highlight::{Highlight, highlight};
 pub use tools::keyboard::{Glyph, Keyboard};
 pub use tools::learn::{LessonOutline, Outline};
 pub use view::{
-    Callers, Excerpt, Message, Page, Report, STYLE_SHEET, Shown, Terminal, Unshown, Value, View,
-    Working,
+    Callers, Colours, Excerpt, Figure, Message, Page, Report, STYLE_SHEET, Shown, Terminal,
+    Unshown, Value, View, Working,
 };

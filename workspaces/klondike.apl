@@ -6,6 +6,7 @@
 
 VARIANTS←1 3
 USAGE←'where n is 1 or 3, the cards that STOCK turns'
+PILE_PLACES←((⍳7),2 4 5 6 7 1),(7 6/2 1),⍪7 1 4 1/'down' 'across' 'neat' 'stock'
 
 ⍝ ── The dealer: what happens on the table, as physical actions ──────────────
 
@@ -151,7 +152,7 @@ WorthTurning←{
 ⎕←'  STOCK           turns cards onto the waste, or turns the waste over'
 ⎕←'  UNDO            takes back a move or a deal'
 ⎕←'  HINT            asks the strategist; ⍎HINT makes its move'
-⎕←'  PLAY            the strategist plays to the end'
+⎕←'  PLAY            the strategist plays to the end; WATCH shows each move'
 ⎕←'  20 AUTOPLAY 1   how many of 20 games it wins'
 ⎕←'  RECORD          the deck and the moves, for replay'
 ⎕←''

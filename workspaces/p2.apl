@@ -75,6 +75,13 @@ MASK←((2,8+⊃⌽⍴A)⍴1),MASK             ⍝ the label and the hand always
 R←↑(↓MASK[1;]/TEXT[1;;]),(⊂''),↓MASK[2;]/TEXT[2;;]
 ∇
 
+∇DRAW A;ART
+⍝ Draws a deal as cards, with its runs and sets marked. Workspace cards does the work.
+ART←⎕NS''
+ART.⎕CY'built-in:cards'
+ART.DRAW A
+∇
+
 ∇R←CARD_NUMBERS A;⎕IO
 ⍝ A row of card numbers for each hand, as LAY_OUT takes them.
 ⎕IO←1
@@ -117,6 +124,7 @@ HAND2←2 2 21⍴HAND2,'865JT985JT765432AQJT5','SSSHHHHHDDDDDDDDCCCCC'
 ⎕←'  HAND1 SCORE 0   the runs and points of a deal; HAND2 is another'
 ⎕←'  SCORE 15        the same for a new deal of 15 cards each'
 ⎕←'  DEAL 15         a new deal, of 1 to 26 cards each'
+⎕←'  DRAW HAND1      a deal as cards, with its runs and sets marked'
 ⎕←'  POKER_DEAL 4    four hands of five cards'
 ⎕←'  MAKE_DECK       the 52 cards'
 ⎕←'  MAKE_HANDS      restores HAND1 and HAND2'

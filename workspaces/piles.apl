@@ -93,6 +93,7 @@ Columns←{
 ⍝   Won view               whether the game is won
 ⍝   Strategist view        a plan: a row for each move, and none to give up
 ⍝   Picture view           the table, as a character matrix
+⍝   PILE_PLACES            where each pile lies, if the game is to be played by clicking
 
 VARIANTS←⍬
 USAGE←'once a game is loaded: try )load spider'
@@ -146,6 +147,7 @@ why←Attempt move
     SHOW
 :Else
     ⎕←why
+    why Redraw ⍬
 :EndIf
 ∇
 
@@ -166,6 +168,107 @@ Wholes←{
 
 IsVariant←{1 Wholes ⍵:(⊃⍵)∊VARIANTS ⋄ 0}
 
+⍝ ── The table as a drawing ──────────────────────────────────────────────────
+⍝ Nothing remembers which cards are picked up. The drawing does: once they are, a click
+⍝ on any other pile enters the MOVE that takes them there.
+
+CardArt←⎕NS''
+CardArt.⎕CY'built-in:cards'
+
+⍝ A row for each pile: its column, its row (1 or 2), and how it lies. That is 'down' or
+⍝ 'across' for one that is spread, 'neat' for one that is not, 'stock', or 'aside'.
+PILE_PLACES←0 3⍴0
+WATCH_PACE←0.3  ⍝ the seconds between the moves that WATCH shows
+
+∇yes←ByClicks
+⍝ Whether this game can be played by clicking, here.
+yes←(0<≢PILE_PLACES)∧⎕DRAW'clicks'
+∇
+
+∇words Redraw move
+⍝ If it can, draws the table over the last one, with some words and the start of a move.
+→ByClicks↓0
+'table'⎕DRAW View TableDrawing words move
+∇
+
+∇ShowTable words
+⍝ Shows the table in the best way that there is here.
+:If ByClicks
+    words Redraw ⍬
+:ElseIf ⎕DRAW ⍬
+    ⎕DRAW CardArt.Coloured ⎕FMT Picture View
+:Else
+    ⎕←Picture View
+:EndIf
+∇
+
+TableDrawing←{
+    ⍝ The shapes for the view ⍺. ⍵ is some words, and ⍬ or from, count and perhaps to.
+    view←⍺
+    (words move)←⍵
+    piles←CardArt.Together{view PileDrawing ⍵ move}¨⍳≢PILE_PLACES
+    width←10+80×⌈/PILE_PLACES[;1]
+    bottom←520⌈10+⌈/{⍵[2]+⍵[4]}¨(piles[;1]∊⊂'rect')/piles[;2]
+    felt←CardArt.Shape'rect'(0 0 width(bottom+106)12)'#1d6b45'
+    note←CardArt.Shape'text'(10 bottom 21)'white'((⌊(width-20)÷10.5)InTwoLines words)
+    felt⍪piles⍪note⍪(width(bottom+48))TableButtons VARIANTS
+}
+
+InTwoLines←{
+    ⍝ The words ⍵, broken at the last blank that leaves no more than ⍺ characters before it.
+    ⍺≥≢⍵:⍵
+    end←⌈/1,⍸' '=(⍺+1)↑⍵
+    (end↑⍵)(end↓⍵)
+}
+
+TableButtons←{
+    ⍝ The buttons, in a row of the width ⊃⍺ and so far down. There is a NEW for each of ⍵.
+    (width y)←⍺
+    labels←'Stock' 'Undo' 'Hint' 'Play','New '∘,∘⍕¨⍵
+    step←(width-10)÷≢labels
+    boxes←{(10+step×⍵-1),y,(step-10),48}¨⍳≢labels
+    CardArt.Together boxes CardArt.Button¨↓labels,⍪1 ⎕C labels
+}
+
+PileDrawing←{
+    ⍝ The shapes for one pile of the view ⍺. ⍵ is the pile, and the start of a move.
+    (pile move)←⍵
+    (from count to)←3↑move
+    (hidden faces suits)←pile⊃¨⍺
+    (column row lie)←PILE_PLACES[pile;]
+    corner←(80×column-1)(130×row-1)+10 28
+    isNumbered←~(⊂lie)∊'stock' 'aside'
+    title←CardArt.Shape'text'((corner-0 22),18)'#cfe8d8'((1+isNumbered)⊃(hidden Many'card')(⍕pile))
+    ⍝ Of a pile that is not spread downwards, only the top shows.
+    shown←(≢faces)⌊('down' 'across'⍳⊂lie)⊃(≢faces)VARIANT 1
+    hidden⌊←(1+lie≡'down')⊃1 hidden
+    hand←FACES[(-shown)↑faces],[0.5](-shown)↑suits
+    steps←(1+lie≡'down')⊃((34×(lie≡'across')×¯1+⍳hidden+shown),¨0)(0,¨250 CardArt.Down hidden shown)
+    places←(⊂corner)+steps
+    cards←places CardArt.Laid hidden hand
+    ⍝ A click picks up a card and those on it, or puts down those that are picked up.
+    counts←((1+lie≡'down')⊃1 shown)⌊⌽⍳≢cards
+    Line←{
+        lie≡'stock':'STOCK'
+        ~isNumbered:''
+        (from>0)∧from≠pile:(⍕from count),' MOVE ',⍕pile
+        ⍵=0:''
+        (from=pile)∧⍵=count:'SHOW'
+        'PICK ',⍕pile ⍵
+    }
+    gap←(Line 0)CardArt.Clicking title⍪CardArt.Gap corner
+    0=≢cards:gap⍪(to=pile)⌿PickRing corner corner
+    cards←CardArt.Together(Line¨counts)CardArt.Clicking¨cards
+    lit←(≢places)⌊(count×from=pile)+to=pile
+    gap⍪cards⍪(lit>0)⌿PickRing places[(≢places)-0,⍨0⌈lit-1]
+}
+
+PickRing←{
+    ⍝ A bright line round the cards from one place to another.
+    (first last)←⍵
+    CardArt.Together{CardArt.Shape'rect'((first-⍵),(CardArt.SIZE+(2×⍵)+last-first),7+⍵)('none' 'gold')}¨0 1 2 3
+}
+
 ⍝ ── Commands ────────────────────────────────────────────────────────────────
 
 ∇NEW n;⎕IO
@@ -183,9 +286,24 @@ IsVariant←{1 Wholes ⍵:(⊃⍵)∊VARIANTS ⋄ 0}
 ⍝ Draws the table.
 ⎕IO←1
 →NoGame/0
-⎕←Picture View
+ShowTable(Won View)/'The game is won.'
 :If Won View
     ⎕←'The game is won.'
+:EndIf
+∇
+
+∇PICK cards;⎕IO
+⍝ PICK a n picks up the top n cards of pile a, so that a click on another pile moves them.
+⎕IO←1
+→NoGame/0
+:If ~ByClicks
+    ⎕←'PICK is for a table that can be clicked. Here, type a MOVE b.'
+:ElseIf ~2 Wholes cards
+:OrIf (0∊cards)∨(⊃cards)>≢PILES
+:OrIf (2⊃cards)>≢(⊃cards)⊃2⊃View
+    ⎕←'USAGE: PICK a n, to pick up n of the face-up cards of pile a'
+:Else
+    ('Choose a pile for ',(Listed View Top cards),'.')Redraw cards
 :EndIf
 ∇
 
@@ -211,11 +329,13 @@ IsVariant←{1 Wholes ⍵:(⊃⍵)∊VARIANTS ⋄ 0}
 Try 0 0 0
 ∇
 
-∇UNDO
+∇UNDO;⎕IO
 ⍝ Takes back the last move or deal.
+⎕IO←1
 →NoGame/0
 :If 0=≢HISTORY
     ⎕←'There is no move to take back.'
+    'There is no move to take back.'Redraw ⍬
 :Else
     (PILES UP MOVES)←⊃⌽HISTORY
     HISTORY←¯1↓HISTORY
@@ -234,20 +354,61 @@ move←Proposal
     text←'⍝ The game is won.'
 :ElseIf 0=≢move
     text←'⍝ The strategist sees no move that helps.'
-:ElseIf move≡0 0 0
-    text←'STOCK'
 :Else
-    text←(⍕2↑move),' MOVE ',(⍕3⊃move),'  ⍝ ',Listed View Top 2↑move
+    text←View AsTyped move
 :EndIf
+('Hint: ',text)Redraw move
 ∇
 
-∇PLAY;⎕IO;won
+AsTyped←{
+    ⍝ The line that makes the move ⍵ in the view ⍺.
+    ⍵≡0 0 0:'STOCK'
+    (⍕2↑⍵),' MOVE ',(⍕3⊃⍵),'  ⍝ ',Listed ⍺ Top 2↑⍵
+}
+
+∇PLAY;⎕IO;words
 ⍝ The strategist plays to the end, without taking anything back.
 ⎕IO←1
 →NoGame/0
-won←PlayOut
-⎕←Picture View
-⎕←'The strategist ',((1+won)⊃'lost' 'won'),' after ',((≢MOVES)Many'move'),'.'
+:If ByClicks
+    WATCH
+:Else
+    words←HowItWent PlayOut
+    ShowTable words
+    ⎕←words
+:EndIf
+∇
+
+HowItWent←{'The strategist ',((1+⍵)⊃'lost' 'won'),' after ',((≢MOVES)Many'move'),'.'}
+
+∇WATCH;⎕IO;move;words
+⍝ The same, move by move, on one drawing of the table.
+⎕IO←1
+→NoGame/0
+→(⎕DRAW ⍬)/Next
+PLAY                                 ⍝ there is nothing to watch in a pipe
+→0
+Next:move←Proposal
+:If 0<≢move
+    words←View AsTyped move
+:AndIf 0=≢Attempt move
+    ShowFrame words
+    ⎕DL WATCH_PACE
+    →Next
+:EndIf
+words←HowItWent Won View
+ShowFrame words
+→ByClicks↓0
+⎕←words
+∇
+
+∇ShowFrame words
+⍝ Draws the table and some words, over the last drawing of it.
+:If ByClicks
+    words Redraw ⍬
+:Else
+    'table'⎕DRAW CardArt.Coloured↑(↓⎕FMT Picture View),⊂words
+:EndIf
 ∇
 
 ∇won←{games}AUTOPLAY n;⎕IO;game;result;DECK;PILES;UP;VARIANT;MOVES;HISTORY;PLAN

@@ -6,6 +6,7 @@
 
 VARIANTS←1 2 4
 USAGE←'where n is 1, 2 or 4 suits'
+PILE_PLACES←((⍳10),1 10),(10 2/2 1),⍪10 1 1/'down' 'stock' 'aside'
 
 ⍝ ── The dealer: what happens on the table, as physical actions ──────────────
 
@@ -241,7 +242,7 @@ After←{
 ⎕←'  STOCK           deals a card to each pile, if none is empty'
 ⎕←'  UNDO            takes back a move or a deal'
 ⎕←'  HINT            asks the strategist; ⍎HINT makes its move'
-⎕←'  PLAY            the strategist plays to the end'
+⎕←'  PLAY            the strategist plays to the end; WATCH shows each move'
 ⎕←'  20 AUTOPLAY 2   how many of 20 games with two suits it wins'
 ⎕←'  RECORD          the deck and the moves, for replay'
 ⎕←''

@@ -7,6 +7,7 @@ use crate::base::source::Symbol;
 use crate::display::Style;
 use crate::host::Host;
 use crate::prim::Settings;
+use crate::view::Figure;
 
 pub struct SystemName {
     /// In upper case, with its `⎕`.
@@ -127,6 +128,12 @@ pub trait Context {
 
     /// Shows a value in full, as `⎕←` does.
     fn show(&mut self, value: &Value) -> Result<()>;
+
+    /// Whether a drawing would be seen. It would not in a pipe, or while output is captured.
+    fn shows_drawings(&self) -> bool;
+
+    /// Shows a drawing, if it would be seen.
+    fn draw(&mut self, figure: Figure) -> Result<()>;
 
     /// Asks the user for a line. `None` is the end of input.
     fn read_line(&mut self, prompt: &str) -> Option<String>;

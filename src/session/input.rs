@@ -28,7 +28,7 @@ impl Lines {
     }
 
     /// A line without any `]dinput` that starts a chunk.
-    fn code<'a>(&self, line: &'a str) -> &'a str {
+    pub fn code<'a>(&self, line: &'a str) -> &'a str {
         match line.trim_start().split_at_checked("]dinput".len()) {
             Some((name, rest)) if name.eq_ignore_ascii_case("]dinput") && !self.is_waiting() => {
                 rest

@@ -9,6 +9,7 @@
 
 mod commands;
 mod definition;
+mod demo;
 mod editing;
 mod error;
 mod input;
@@ -64,6 +65,7 @@ pub struct Session {
     debugging: commands::debug::Debugging,
     /// The course, once `]learn` has been used.
     learner: Option<learn::Learner>,
+    demo: Option<demo::Demo>,
     /// Whether any error has been reported.
     has_failed: bool,
     /// The notes on likely slips that have been given.
@@ -85,6 +87,7 @@ impl Session {
             drafts: Default::default(),
             debugging: Default::default(),
             learner: None,
+            demo: None,
             has_failed: false,
             noted: Default::default(),
             box_style: Boxes::Min,
@@ -108,6 +111,9 @@ impl Session {
         if self.vm.host.is_interactive() {
             // Whoever typed this has ended the line that `⍞←` left open.
             self.vm.workspace.open_line.clear();
+        }
+        if self.is_demo_waiting() && line.trim().is_empty() {
+            return self.take_demo_step();
         }
         let prompt = self.prompt();
         self.vm.log.add_input(&prompt, line);

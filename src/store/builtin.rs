@@ -10,7 +10,14 @@ pub static WORKSPACES: &[(&str, &str)] = &[
     ("klondike", include_str!("../../workspaces/klondike.apl")),
     ("tacit", include_str!("../../workspaces/tacit.apl")),
     ("objects", include_str!("../../workspaces/objects.apl")),
+    ("cards", include_str!("../../workspaces/cards.apl")),
 ];
+
+/// So many of those were in the first release. A later one never hides a user's file of its name.
+pub const FIRST_RELEASED: usize = 8;
+
+/// Before a name, this asks for the built-in workspace even if a file has that name.
+pub const PREFIX: &str = "built-in:";
 
 /// Those that are copied in to work on a user's code, and are no part of it.
 pub const TOOLS: [&str; 1] = ["p2check"];

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::io::ErrorKind;
 
-use super::builtin::{TOOLS, WORKSPACES, split_off_advice};
+use super::builtin::{FIRST_RELEASED, PREFIX, TOOLS, WORKSPACES, split_off_advice};
 use super::encoding::decode;
 use super::save::{FORMAT, format_of};
 use super::{failure, split_folder};
@@ -79,10 +79,15 @@ pub fn names(host: &mut dyn Host) -> Vec<String> {
 
 /// Looks for a path, `NAME.apl`, a built-in, and then other extensions and other letter cases.
 pub fn find(host: &mut dyn Host, name: &str) -> Result<Found> {
+    if let Some(found) = built_in(|known| name.strip_prefix(PREFIX) == Some(known)) {
+        return Ok(found);
+    }
+    let is_early = |known: &str| WORKSPACES[..FIRST_RELEASED].iter().any(|it| it.0 == known);
+    let early = || built_in(|known| known == name && is_early(known));
     let mut search = Search { host, obstacle: None };
     let mut paths = vec![name.to_string()];
     paths.extend(EXTENSIONS.map(|extension| format!("{name}.{extension}")));
-    if let Some(found) = search.first(&paths[..2])?.or_else(|| built_in(|known| known == name)) {
+    if let Some(found) = search.first(&paths[..2])?.or_else(early) {
         return Ok(found);
     }
     if let Some(found) = search.first(&paths[2..])? {

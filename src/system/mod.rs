@@ -14,6 +14,7 @@ mod console;
 mod constants;
 pub mod copy;
 pub mod data;
+pub mod draw;
 mod events;
 mod fmt;
 mod functions;
@@ -56,6 +57,7 @@ static NAMES: &[SystemName] = &[
     entry("⎕DL", Function(clock::delay)),
     entry("⎕DM", Niladic(events::diagnostic_message)),
     entry("⎕DMX", Niladic(events::extended_diagnostic)),
+    entry("⎕DRAW", Function(draw::draw)),
     entry("⎕EM", Function(events::event_message)),
     entry("⎕EN", Niladic(events::last_number)),
     entry("⎕EX", Function(names::expunge)),

@@ -13,6 +13,7 @@
 //! A view also carries the room that its text has, which HTML has no use for.
 
 mod drawing;
+pub mod figure;
 mod html;
 pub mod inline;
 mod log;
@@ -24,10 +25,12 @@ pub mod text;
 mod value;
 pub mod working;
 
+pub use figure::Figure;
 pub use html::{STYLE_SHEET, document};
 pub use log::Log;
 pub use page::Page;
 pub use report::{Callers, Excerpt, Report};
+pub use text::figure::Colours;
 pub use value::Value;
 pub use working::Working;
 
@@ -53,6 +56,10 @@ pub enum View {
     Working(Working),
     /// Help, or a part of a lesson.
     Page(Page),
+    /// A plot, an array in colours, or a drawing.
+    Figure(Figure),
+    /// Lines that `]demo` enters, to be shown as if they had been typed.
+    Input(String),
 }
 
 /// An array, with the settings that it is shown under.

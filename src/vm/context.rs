@@ -12,7 +12,7 @@ use crate::display::{self, Style};
 use crate::host::Host;
 use crate::runtime::{Binding, Caller, Context, Operation, Space, Workspace};
 use crate::view::page::Block;
-use crate::view::{Message, Page, Shown, Terminal, View};
+use crate::view::{Figure, Message, Page, Shown, Terminal, View};
 
 impl Vm {
     /// How output looks now.
@@ -56,6 +56,19 @@ impl Vm {
             }
         }
         self.interrupt.poll()
+    }
+
+    /// Keeps a picture for `]draw -file`, and perhaps shows it.
+    pub fn show_figure(&mut self, mut figure: Figure, is_shown: bool) -> Result<()> {
+        figure.screen = self.host.terminal().unwrap_or(figure.screen);
+        self.last_figure = Some(figure.clone());
+        if !is_shown {
+            return Ok(());
+        }
+        if !self.workspace.open_line.is_empty() {
+            self.write("\n")?;
+        }
+        self.show_view(&View::Figure(figure))
     }
 
     /// Shows a confirmation or a note, which is not a result.
@@ -175,6 +188,14 @@ impl Context for Vm {
 
     fn show(&mut self, value: &Value) -> Result<()> {
         self.show_view(&View::Array(self.shown(value, None)))
+    }
+
+    fn shows_drawings(&self) -> bool {
+        self.captures.is_empty() && self.host.shows_drawings()
+    }
+
+    fn draw(&mut self, figure: Figure) -> Result<()> {
+        self.show_figure(figure, self.shows_drawings())
     }
 
     fn read_line(&mut self, prompt: &str) -> Option<String> {

@@ -54,7 +54,7 @@ use crate::runtime::{
     Binding, Closure, Mailbox, NameCell, Operation, Program, Space, Task, Workspace,
 };
 use crate::system::Swap;
-use crate::view::Log;
+use crate::view::{Figure, Log};
 pub use aside::AllCalls;
 pub use failure::{Calls, FailedCall, Failure};
 pub use pause::{InView, Resume};
@@ -137,6 +137,8 @@ pub struct Vm {
     pub interrupt: Interrupt,
     /// What has been typed and shown.
     pub log: Log,
+    /// The latest picture, for `]draw -file`.
+    pub last_figure: Option<Figure>,
     pub debugger: Debugger,
     failure: Rc<RefCell<Failure>>,
     /// The current namespace.
@@ -176,6 +178,7 @@ impl Vm {
             workspace,
             interrupt: Interrupt::default(),
             log: Log::default(),
+            last_figure: None,
             debugger: Debugger::default(),
             failure,
             arrays: Stack::default(),

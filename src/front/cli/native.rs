@@ -72,10 +72,10 @@ impl Host for Native {
     }
 
     fn write_message(&mut self, text: &str) {
-        if let Some(mut console) = self.console() {
-            console.close_line();
+        match self.console() {
+            Some(mut console) => console.say(text),
+            None => output::message(text),
         }
-        output::message(text);
     }
 
     fn show(&mut self, view: &View) -> Result<(), Unshown> {
@@ -85,6 +85,11 @@ impl Host for Native {
             return Ok(());
         }
         match (view, self.console()) {
+            (View::Figure(figure), Some(mut console)) => return Ok(console.show_figure(figure)?),
+            (View::Input(_), Some(mut console)) => {
+                console.show_input(&view.to_text());
+                return Ok(());
+            }
             (View::Report(report), _) if report.number == event::TIMEOUT => {
                 watchdog::note_reported()
             }
@@ -112,6 +117,10 @@ impl Host for Native {
 
     fn terminal(&self) -> Option<Terminal> {
         matches!(self.input, Input::Typed(_)).then(terminal::size)
+    }
+
+    fn shows_drawings(&self) -> bool {
+        self.is_interactive()
     }
 
     fn edit(

@@ -70,6 +70,7 @@ fn turn(session: &mut Session, console: &RefCell<Console>) -> Status {
     let mut lines = Vec::new();
     loop {
         let advice = match session.awaiting() {
+            _ if session.is_demo_waiting() => "Enter goes on with the demo",
             Awaiting::Anything => "",
             Awaiting::FunctionLine(_) => "∇ ends the function; Ctrl-C cancels",
             _ => "something is still open; Ctrl-C cancels",

@@ -4,6 +4,8 @@ mod boxing;
 pub mod debug;
 pub mod edit;
 mod keyboard;
+mod modifiers;
+mod pictures;
 mod print;
 mod workspace;
 
@@ -86,6 +88,10 @@ fn carry_out(session: &mut Session, command: Command, rest: &str) -> Result<()> 
         Command::Rows => boxing::rows(session, rest),
         Command::Display => boxing::draw(session, rest, Boxes::Max),
         Command::Disp => boxing::draw(session, rest, Boxes::Disp),
+        Command::Plot => pictures::plot(session, rest),
+        Command::View => pictures::view(session, rest),
+        Command::Draw => pictures::draw(session, rest),
+        Command::Demo => session.demo_command(rest),
         Command::Edit => edit::edit(session, rest, false),
         Command::EditOutside => edit::edit(session, rest, true),
         Command::Keyboard => keyboard::keyboard(session, rest),

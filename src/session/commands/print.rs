@@ -115,6 +115,10 @@ fn write(
         "html" | "htm" => document(title, blocks),
         _ => blocks.join("\n"),
     };
+    write_file(session, path, force, &text)
+}
+
+pub fn write_file(session: &mut Session, path: &str, force: bool, text: &str) -> Result<()> {
     let (host, printed) = (&mut session.vm.host, &mut session.store.printed);
     // Only what this run has written, and nobody has changed since, is replaced unasked.
     if !force && host.file_exists(path).map_err(|why| failure("write", path, &why))? {

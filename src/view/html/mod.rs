@@ -3,6 +3,7 @@
 mod grid;
 mod markup;
 mod page;
+mod svg;
 mod working;
 
 use markup::{Html, text};
@@ -23,6 +24,8 @@ impl View {
             View::Report(error) => report(error),
             View::Working(piece) => working::draw(piece),
             View::Page(page) => page::blocks(&page.blocks).within("div.page"),
+            View::Figure(figure) => svg::element(figure, false).within("div.figure"),
+            View::Input(lines) => text(lines).within("pre.input"),
         };
         html.within("div.aplomb").into_string()
     }

@@ -1,5 +1,6 @@
 //! Draws views as plain text, for a terminal or a pipe.
 
+pub(super) mod figure;
 pub mod page;
 pub(super) mod pictures;
 pub mod report;
@@ -40,6 +41,8 @@ impl View {
             View::Report(report) => report::lines(report),
             View::Working(working) => working::lines(working),
             View::Page(page) => page::lines(&page.blocks, page.columns),
+            View::Figure(figure) => return figure.render(out),
+            View::Input(text) => text.lines().map(|line| format!("      {line}")).collect(),
         };
         if lines.is_empty() { Ok(()) } else { out(&(lines.join("\n") + "\n")) }
     }

@@ -176,8 +176,8 @@ impl Hinter for Keys {
         #[cfg(unix)]
         super::modes::note_raw();
         #[cfg(unix)]
-        if self.state().listener.as_ref().is_some_and(|listener| listener.is_hasty) {
-            super::modes::wait_for_keys(false);
+        if let Some(patience) = self.state().listener.as_ref().and_then(|it| it.patience) {
+            super::modes::wait_for_keys(Some(patience));
         }
         // Any sooner, and a key pressed at the sight of the editor would go to the terminal.
         if let Some(editor) = &mut self.state().editor {

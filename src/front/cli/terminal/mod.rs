@@ -4,6 +4,7 @@ mod buffer;
 mod colour;
 mod dumb;
 mod editor;
+mod figures;
 mod help;
 mod history;
 mod keys;
@@ -57,6 +58,7 @@ pub struct Console {
     pager: Option<Pager>,
     /// The start of the next command, if it came while guided text was being shown.
     kept: Option<Heard>,
+    latest: Option<figures::Latest>,
     /// The output since the last line ending.
     open_line: String,
     /// The text that was in the editor when it was last abandoned.
@@ -114,6 +116,7 @@ impl Console {
             pasted: VecDeque::new(),
             pager: None,
             kept: None,
+            latest: None,
             open_line: String::new(),
             abandoned: None,
             interrupt: Interrupt::default(),
@@ -153,11 +156,27 @@ impl Console {
     /// Follows the output, so that a prompt can go on from where it stops.
     pub fn note_output(&mut self, text: &str) {
         self.pager.iter_mut().for_each(|pager| pager.count(text));
+        self.latest = None;
         match text.rsplit_once('\n') {
             Some((_, rest)) => rest.clone_into(&mut self.open_line),
             None if self.open_line.len() < 1 << 12 => self.open_line.push_str(text),
             None => {}
         }
+    }
+
+    /// Shows a message, on a line of its own.
+    pub fn say(&mut self, text: &str) {
+        self.close_line();
+        self.latest = None;
+        output::message(text);
+    }
+
+    /// Shows lines as if they had been typed.
+    pub fn show_input(&mut self, text: &str) {
+        self.close_line();
+        self.latest = None;
+        let painted = colour::paint_each(text, &colour::colours(text, None));
+        output::show(if self.reader.is_some() { &painted } else { text });
     }
 
     /// Moves to a fresh line, unless the cursor is on one.
@@ -281,6 +300,7 @@ impl Console {
     /// `start` is the text to begin with, before the cursor and after it.
     fn read_keys(&mut self, prompt: &(impl Prompt + ?Sized), start: (&str, &str)) -> Reply {
         let keyboard = self.keys.state().keyboard;
+        self.latest = None;
         #[cfg(unix)]
         if self.reader.is_some() {
             modes::note_cooked(&self.keys);

@@ -2,6 +2,7 @@
 
 use std::io::stdin;
 use std::sync::Mutex;
+use std::time::Duration;
 
 use nix::sys::termios::{SetArg, SpecialCharacterIndices, Termios, tcgetattr, tcsetattr};
 
@@ -41,10 +42,12 @@ pub fn note_raw() {
     }
 }
 
-/// Chooses whether the line editor waits for a key. If not, and none has been typed, its read ends.
-pub fn wait_for_keys(waits: bool) {
+/// Chooses how long the line editor waits for a key, if not for ever. If none comes, its read ends.
+pub fn wait_for_keys(patience: Option<Duration>) {
     if let Ok(mut modes) = tcgetattr(stdin()) {
-        modes.control_chars[SpecialCharacterIndices::VMIN as usize] = waits.into();
+        modes.control_chars[SpecialCharacterIndices::VMIN as usize] = patience.is_none().into();
+        let tenths = patience.unwrap_or_default().as_millis() / 100;
+        modes.control_chars[SpecialCharacterIndices::VTIME as usize] = tenths as u8;
         let _ = tcsetattr(stdin(), SetArg::TCSANOW, &modes);
     }
 }

@@ -56,8 +56,8 @@ pub enum Heard {
 /// Takes the keys at a pause, until it has heard one key or a whole paste.
 #[derive(Default)]
 pub struct Listener {
-    /// Whether it takes only what has been typed already, and does not wait.
-    pub is_hasty: bool,
+    /// How long it waits for a key, if not for ever.
+    pub patience: Option<Duration>,
     heard: Option<Heard>,
 }
 
@@ -65,9 +65,9 @@ impl Listener {
     pub fn take(&mut self, key: KeyEvent) -> Option<Cmd> {
         use KeyCode::*;
         #[cfg(unix)]
-        if std::mem::take(&mut self.is_hasty) {
+        if self.patience.take().is_some() {
             // The rest of a paste may still be on its way.
-            super::modes::wait_for_keys(true);
+            super::modes::wait_for_keys(None);
         }
         match (key, &mut self.heard) {
             (KeyEvent(Char('Z'), Modifiers::CTRL), None) => return None,
@@ -205,19 +205,24 @@ impl Console {
     /// The first key that is waiting. Only rustyline knows of those that it has read ahead.
     fn typed_ahead(&mut self) -> Option<Heard> {
         // Rustyline ends with a new line. This prompt goes up one, so that nothing scrolls.
-        self.listen("", &MoveToPreviousLine(1).to_string(), true)
+        self.listen("", &MoveToPreviousLine(1).to_string(), Some(Duration::ZERO))
     }
 
     fn ask_for_more(&mut self) -> Option<Heard> {
         let more = &MORE[..MORE.len().min(size().columns.saturating_sub(1))];
-        let heard = self.listen(more, &paint(more, BAR), false);
+        let heard = self.listen(more, &paint(more, BAR), None);
         super::wipe(more);
         heard
     }
 
-    fn listen(&mut self, prompt: &str, painted: &str, is_hasty: bool) -> Option<Heard> {
+    pub(super) fn listen(
+        &mut self,
+        prompt: &str,
+        painted: &str,
+        patience: Option<Duration>,
+    ) -> Option<Heard> {
         let mut state = self.keys.state();
-        state.listener = Some(Listener { is_hasty, heard: None });
+        state.listener = Some(Listener { patience, heard: None });
         state.line = LineState::default();
         drop(state);
         let reply = self.read_keys(&(prompt, painted), ("", ""));

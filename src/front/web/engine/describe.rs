@@ -30,6 +30,7 @@ pub fn state(session: &mut Session, mut files: Vec<String>) -> Json {
         "moreNames": count - names.len(),
         "files": files,
         "pause": pause,
+        "isDemoWaiting": session.is_demo_waiting(),
         "hasFailedCall": session.has_failed_call(),
     })
 }
@@ -43,12 +44,25 @@ fn members(members: &[Member]) -> Json {
 pub fn echo(session: &Session, line: &str) -> Json {
     let goes_on = session.awaiting() != Awaiting::Anything;
     let line = &line[..line.floor_char_boundary(LONGEST_ECHO)];
+    let to_explain = with_steps(line).filter(|code| !goes_on && session.is_completed_by(code));
+    json!({"event": "echo", "prompt": session.prompt(), "words": words(line, None), "goesOn": goes_on, "toExplain": to_explain})
+}
+
+/// The same for a step of a demo, which is whole, and may have comments above it.
+pub fn demo_echo(text: &str) -> Json {
+    let text = &text[..text.floor_char_boundary(LONGEST_ECHO)];
+    let is_remark = |line: &&str| line.trim().is_empty() || line.trim_start().starts_with('⍝');
+    let code: Vec<&str> = text.lines().skip_while(is_remark).collect();
+    let to_explain = if let [line] = code[..] { with_steps(line) } else { None };
+    json!({"event": "echo", "prompt": "      ", "words": words(text, None), "toExplain": to_explain})
+}
+
+/// The expression in a line, if it has one whose steps can be shown.
+fn with_steps(line: &str) -> Option<&str> {
     let code =
         ["]explain ", "]trace "].iter().find_map(|command| line.trim().strip_prefix(command));
     let code = code.unwrap_or(line).trim();
-    let has_steps = !goes_on && !code.is_empty() && !code.starts_with([')', ']', '∇', '⍝', '→']);
-    let to_explain = (has_steps && session.is_completed_by(code)).then_some(code);
-    json!({"event": "echo", "prompt": session.prompt(), "words": words(line, None), "goesOn": goes_on, "toExplain": to_explain})
+    (!code.is_empty() && !code.starts_with([')', ']', '∇', '⍝', '→'])).then_some(code)
 }
 
 /// A text in pieces, each with the name of its colour.

@@ -101,6 +101,9 @@ impl Desk {
                 .wire
                 .send(&json!({"event": "show", "kind": "output", "text": view.to_text()}));
         }
+        if let View::Input(text) = view {
+            return self.echo(describe::demo_echo(text));
+        }
         let now = self.machine.borrow_mut().elapsed();
         self.outbox.borrow_mut().add(view, now, &*self.wire);
     }
@@ -189,6 +192,14 @@ impl Host for PageHost {
 
     fn terminal(&self) -> Option<Terminal> {
         Some(Terminal { columns: self.0.columns.get()?, rows: ROWS })
+    }
+
+    fn shows_drawings(&self) -> bool {
+        self.is_interactive()
+    }
+
+    fn takes_clicks(&self) -> bool {
+        true
     }
 
     fn open_editor(&mut self, name: &str, text: &str, line: usize) -> bool {

@@ -218,7 +218,10 @@ impl Engine {
                 self.keep(false);
                 spent += now() - before;
             }
-            desk.echo(describe::echo(&self.session, &line));
+            // A demo shows its own line instead.
+            if !(self.session.is_demo_waiting() && line.trim().is_empty()) {
+                desk.echo(describe::echo(&self.session, &line));
+            }
             status = self.session.enter(&line);
             let is_stopped =
                 self.session.interrupt().is_raised() || desk.outbox.borrow().was_interrupted;

@@ -52,6 +52,12 @@ impl Outbox {
             );
             return;
         }
+        // A drawing that has been replaced before it was sent is not missed.
+        if let View::Figure(new) = view
+            && new.name().is_some()
+        {
+            self.held.retain(|old| !matches!(old, View::Figure(old) if old.name() == new.name()));
+        }
         self.held.push_back(view.clone());
         if self.held.len() > if self.bytes < FREE_BYTES { HELD_VIEWS } else { 2 } {
             self.held.pop_front();
@@ -108,6 +114,10 @@ impl Outbox {
             View::Output(_) => json!({"kind": "output", "text": cut_short(view.to_text())}),
             View::Page(page) if page.is_lesson() => {
                 json!({"kind": "course", "html": view.to_html()})
+            }
+            View::Figure(figure) => {
+                let time = figure.frame_time().as_millis() as u64;
+                json!({"kind": "figure", "html": view.to_html(), "name": figure.name(), "frameTime": time})
             }
             View::Report(_) => json!({"kind": "report", "html": view.to_html()}),
             _ => json!({"kind": "other", "html": view.to_html()}),

@@ -10,8 +10,12 @@ import { warn } from "./dom.js";
  * @typedef {{
  *   workspace: string, prompt: string, isWaiting: boolean, keyboard: string, names: Name[],
  *   moreNames: number, files: string[], pause: Pause | null, hasFailedCall: boolean,
+ *   isDemoWaiting: boolean,
  * }} State
- * @typedef {{kind: string, text?: string, html?: string, shape?: string, grid?: string}} Shown
+ * @typedef {{
+ *   kind: string, text?: string, html?: string, shape?: string, grid?: string,
+ *   name?: string | null, frameTime?: number,
+ * }} Shown
  * @typedef {{name: string, source: string, isSaved: boolean, file: string | null}} Workspace
  * @typedef {{
  *   echo: {prompt: string, words: Word[], goesOn: boolean, isAnswer: boolean, toExplain: string | null},
@@ -100,6 +104,28 @@ export class Link {
     if (this.#doing === "asking") this.say("Answer the question first, or press Stop.");
     else if (this.#doing === "open") this.say("Finish the definition first, or press Cancel.");
     else this.enter(line);
+  }
+
+  /**
+   * Waits for the line that is running, and tells whether it has ended in time.
+   * @param {number} time as `performance.now` gives it
+   */
+  async isFreeBy(time) {
+    while (this.#doing === "busy" && performance.now() < time) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+    }
+    return this.#doing !== "busy";
+  }
+
+  /**
+   * Enters the line of a shape that has been clicked. It may well be the answer to a question.
+   * @param {string} line
+   */
+  click(line) {
+    if (this.#doing === "asking") this.enter(line);
+    else this.command(line);
+    // The next click may come before the interpreter has said so.
+    if (this.#doing === "ready") this.#doing = "busy";
   }
 
   /** Stops the line that is running, and gives up those that were waiting for it. */

@@ -56,19 +56,21 @@ export class Prompt {
   }
 
   /** @param {import("./link.js").State} state */
-  #update({ prompt, isWaiting, pause, names }) {
+  #update({ prompt, isWaiting, pause, names, isDemoWaiting }) {
     const hasHands = ["HAND1", "SCORE", "DEAL"].every((name) =>
       names.some((it) => it.name === name),
     );
     if (!this.#hasEntered) {
       byId("welcome-p2").hidden = !hasHands;
       const lines = SUGGESTIONS.slice(hasHands ? 0 : 2);
+      if (hasHands && names.some((it) => it.name === "DRAW")) lines.splice(2, 0, "DRAW HAND1");
       byId("suggestions").replaceChildren(
         ...lines.map((line) => button(".code", line, () => this.run(line))),
       );
     }
     this.#isWaiting = isWaiting;
-    this.#set(false, prompt.trim(), hasHands && !this.#hasEntered ? FIRST_LINE : "");
+    const first = hasHands && !this.#hasEntered ? FIRST_LINE : "";
+    this.#set(false, prompt.trim(), isDemoWaiting ? "Enter goes on with the demo" : first);
     if (isWaiting || this.drafts.definition) {
       this.drafts.definition = isWaiting ? this.#statement : "";
       this.drafts.save();

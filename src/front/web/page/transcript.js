@@ -2,6 +2,7 @@
 
 import { button, byId, fromView, make, textOf, watchOverflow } from "./dom.js";
 import { makeRunnable } from "./examples.js";
+import { Figures, focusNear } from "./figures.js";
 
 /** Older parts than this many are taken off the page. `]log` still has them. */
 const MOST_PARTS = 2500;
@@ -29,6 +30,7 @@ export class Transcript {
     this.prompt = prompt;
     this.keypad = keypad;
     this.explain = explain;
+    this.figures = new Figures(link, prompt.drafts);
     link.on("echo", (line) => this.#echo(line));
     link.on("show", (shown) => this.#show(shown));
     link.on("state", (state) => this.#offerDebugger(state));
@@ -49,15 +51,21 @@ export class Transcript {
 
   /** @param {HTMLElement} part */
   add(part) {
-    this.#list.append(part);
+    // What a click enters goes above the drawing, which so stays under the finger.
+    const { clicked } = this.figures;
+    this.#list.insertBefore(part, clicked === this.#list.lastChild ? clicked : null);
     this.#characters += part.textContent?.length ?? 0;
     for (let count = this.#list.childElementCount; count > 1; count--) {
       if (count <= MOST_PARTS && this.#characters <= MOST_CHARACTERS) break;
-      const oldest = this.#list.firstElementChild;
-      this.#characters -= oldest?.textContent?.length ?? 0;
-      oldest?.remove();
+      this.#remove(this.#list.firstElementChild);
     }
     this.#follow();
+  }
+
+  /** @param {Element | null} part */
+  #remove(part) {
+    if (part?.isConnected) this.#characters -= part.textContent?.length ?? 0;
+    part?.remove();
   }
 
   #follow() {
@@ -90,10 +98,12 @@ export class Transcript {
   }
 
   /** @param {import("./link.js").Shown} shown */
-  #show({ kind, text = "", html, shape, grid }) {
+  #show(shown) {
+    const { kind, text = "", html, shape, grid } = shown;
     const last = this.#list.lastElementChild;
     this.#hasFailed ||= kind === "report";
     if (kind === "course") return;
+    if (kind === "figure") return this.#showFigure(shown);
     if (html) return this.add(makeRunnable(fromView(html), this.prompt));
     if (kind === "message") return this.add(make("p.message", text));
     // What ⍞← writes may go on from where the last of it stopped.
@@ -105,6 +115,21 @@ export class Transcript {
     const plain = make(kind === "array" ? "pre.array" : "pre.output", text);
     watchOverflow(plain);
     this.add(kind === "array" ? withGrid(plain, shape ?? "", grid) : plain);
+  }
+
+  /** @param {import("./link.js").Shown} shown */
+  #showFigure(shown) {
+    const [figure, old] = this.figures.make(shown);
+    const wasClicked = old === this.figures.clicked;
+    const focused = old?.contains(document.activeElement) ? document.activeElement : null;
+    const place = focused?.getBoundingClientRect();
+    this.#remove(old);
+    this.figures.clicked = null;
+    this.add(figure);
+    if (wasClicked && old) this.figures.clicked = figure;
+    // The scroll cannot wait for the next frame, since a click may be waiting for this drawing.
+    if (old && this.#isFollowing) this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    if (place) focusNear(figure, place);
   }
 
   /** @param {import("./link.js").State} state */

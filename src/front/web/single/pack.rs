@@ -33,9 +33,22 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
     std::fs::read(path).map_err(|why| format!("cannot read {}: {why}", path.display()))
 }
 
+/// Plotters brings in bindings for a browser's page, which nothing here calls. They are exported, so
+/// the linker keeps them, and they would cost 200 KB and imports that the worker does not have.
+fn trimmed(wasm: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
+    let mut module = walrus::Module::from_buffer(&read(wasm)?)?;
+    let unused = module.exports.iter().filter(|it| !["memory", "serve"].contains(&&it.name[..]));
+    for id in unused.map(|it| it.id()).collect::<Vec<_>>() {
+        module.exports.delete(id);
+    }
+    module.customs.remove_raw("__wasm_bindgen_unstable");
+    walrus::passes::gc::run(&mut module);
+    Ok(module.emit_wasm())
+}
+
 fn pack(wasm: &Path, html: &Path, folder: Option<&Path>) -> Result<(), Box<dyn Error>> {
     let interpreter =
-        BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&read(wasm)?, 9));
+        BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&trimmed(wasm)?, 9));
     // JSON can spell `<` another way, so that no name can end the element that holds it.
     let class = class(folder)?.to_string().replace('<', "\\u003c");
     let parts = [

@@ -509,3 +509,32 @@ fn a_pause_gives_way_to_ctrl_c_and_to_a_hang_up() {
     repl.sees("\x1b[?2004l");
     assert_eq!(recovered(&home).0.enter("x"), "1");
 }
+
+#[test]
+fn an_animation_plays_pauses_and_steps() {
+    let home = home();
+    let mut repl = Repl::start(&home);
+    repl.types("]view 60 2 2⍴⍳7\r").sees("frame 3").types(" ").sees("Space: play");
+    repl.types("\x1b[H").sees("frame 1\r").sees(READY).types(LEFT).sees("frame 60").sees(READY);
+    // Any other key leaves it, and starts the next line.
+    repl.types("6×7\r").sees("42");
+}
+
+#[test]
+fn a_named_drawing_goes_over_the_last_only_if_that_is_just_above() {
+    let home = home();
+    let mut repl = Repl::start(&home);
+    repl.enter("D←{'it'⎕DRAW'text'(0 0)''(2 1⍴⍵)}");
+    assert_eq!(repl.enter("D'a' ⋄ D'b' ⋄ 0 ⋄ D'c'").matches("\x1b[2F").count(), 1);
+    assert_eq!(repl.enter("D'd'"), "d\nd");
+}
+
+#[test]
+fn pictures_have_colour_unless_it_is_not_wanted() {
+    for (setting, is_red) in [("", true), ("1", false)] {
+        let home = home();
+        let mut repl = Repl::spawn(&home, &[("NO_COLOR", setting)], &["--load", "klondike"]);
+        let shown = repl.sees(READY).enter("⎕RL←3 ⋄ NEW 3") + &repl.enter("]plot 1 3 2");
+        assert_eq!((shown.contains("\x1b[31mA♦"), shown.contains("\x1b[38;5;")), (is_red, is_red));
+    }
+}

@@ -122,10 +122,10 @@ Deal←{
     ⎕IO←1
     hands←Hands ⍵
     Player←{
-        top←160×⍵-1
+        top←180×⍵-1
         (Shape'text'(0 top)''('Player ',⍕⍵))⍪0(top+20)Marked ⍵⊃hands
     }
-    y←160×≢hands
+    y←180×≢hands
     runs←Shape'rect'(0(y+2)340 17 4)RUN_COLOUR'a run: three or more in a row'
     sets←Shape'rect'(350(y+2)340 17 4)SET_COLOUR'a set: three or four of a kind'
     (Player Each⍳≢hands)⍪runs⍪sets

@@ -238,12 +238,12 @@ PileDrawing←{
     (column row lie)←PILE_PLACES[pile;]
     corner←(80×column-1)(130×row-1)+10 28
     isNumbered←~(⊂lie)∊'stock' 'aside'
-    title←CardArt.Shape'text'((corner-0 22),18)'#cfe8d8'((1+isNumbered)⊃(hidden Many'card')(⍕pile))
+    title←CardArt.Shape'text'((corner-0 22),18)'#cfe8d8'((1+isNumbered)⊃('(',(⍕hidden),')')(⍕pile))
     ⍝ Of a pile that is not spread downwards, only the top shows.
     shown←(≢faces)⌊('down' 'across'⍳⊂lie)⊃(≢faces)VARIANT 1
     hidden⌊←(1+lie≡'down')⊃1 hidden
     hand←FACES[(-shown)↑faces],[0.5](-shown)↑suits
-    steps←(1+lie≡'down')⊃((34×(lie≡'across')×¯1+⍳hidden+shown),¨0)(0,¨250 CardArt.Down hidden shown)
+    steps←(1+lie≡'down')⊃((40×(lie≡'across')×¯1+⍳hidden+shown),¨0)(0,¨250 CardArt.Down hidden shown)
     places←(⊂corner)+steps
     cards←places CardArt.Laid hidden hand
     ⍝ A click picks up a card and those on it, or puts down those that are picked up.

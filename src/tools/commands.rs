@@ -127,6 +127,10 @@ impl Command {
         Some(COMMANDS.iter().find(|command| command.1.contains(&name))?.0)
     }
 
+    pub fn name(self) -> &'static str {
+        COMMANDS.iter().find(|command| command.0 == self).map_or("", |command| command.1[0])
+    }
+
     /// The command that a line starts with.
     pub fn in_line(line: &str) -> Option<Command> {
         Command::named(&crate::syntax::CommandLine::of(line)?.name)

@@ -2,12 +2,10 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import {
   BINARY,
-  ROOT,
   button,
   enter,
   holds,
@@ -15,18 +13,10 @@ import {
   ready,
   scratch,
   sees,
+  seriousFaults,
   shownBy,
   type,
 } from "./common.js";
-
-const AXE = readFileSync(join(ROOT, "tests/browser/node_modules/axe-core/axe.min.js"), "utf8");
-
-async function seriousFaults(page) {
-  await page.evaluate(AXE);
-  const { violations } = await page.evaluate(() => window.axe.run());
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  return serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
-}
 
 for (const transport of ["file", "server"]) {
   describe(transport, () => {

@@ -1,6 +1,8 @@
 //! A session whose whole world is in memory.
 #![allow(dead_code, reason = "each test file uses its own part of this")]
 
+pub mod svg;
+
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
@@ -8,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::Duration;
 
-use aplomb::{Host, Session, Terminal, Unshown, View};
+use aplomb::{Figure, Host, Session, Terminal, Unshown, View};
 
 #[derive(Default)]
 pub struct World {
@@ -21,6 +23,9 @@ pub struct World {
     pub clock: Duration,
     /// If this is there, every view is added to it as well.
     pub html: Option<String>,
+    pub shows_drawings: bool,
+    pub takes_clicks: bool,
+    pub figures: Vec<Figure>,
 }
 
 #[derive(Clone, Default)]
@@ -40,7 +45,18 @@ impl Host for Memory {
         if let Some(html) = &mut self.0.borrow_mut().html {
             html.push_str(&view.to_html());
         }
+        if let View::Figure(figure) = view {
+            self.0.borrow_mut().figures.push(figure.clone());
+        }
         view.write_to(self)
+    }
+
+    fn shows_drawings(&self) -> bool {
+        self.0.borrow().shows_drawings
+    }
+
+    fn takes_clicks(&self) -> bool {
+        self.0.borrow().takes_clicks
     }
 
     fn read_line(&mut self, _prompt: &str) -> Option<String> {
@@ -112,6 +128,22 @@ impl Apl {
         apl.session.evaluate(&format!(")load {name}")).unwrap();
         apl.take_shown();
         apl
+    }
+
+    /// The same workspace, where drawings are shown and can be clicked.
+    pub fn with_clicks(self) -> Apl {
+        let mut world = self.world.borrow_mut();
+        (world.shows_drawings, world.takes_clicks) = (true, true);
+        drop(world);
+        self
+    }
+
+    /// The last figure that some lines show.
+    #[track_caller]
+    pub fn figure(&mut self, lines: &str) -> Figure {
+        self.world.borrow_mut().figures.clear();
+        let shown = self.run(lines);
+        self.world.borrow_mut().figures.pop().unwrap_or_else(|| panic!("{lines} shows {shown}"))
     }
 
     pub fn take_shown(&mut self) -> String {

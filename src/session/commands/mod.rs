@@ -88,6 +88,10 @@ fn carry_out(session: &mut Session, command: Command, rest: &str) -> Result<()> 
         Command::Rows => boxing::rows(session, rest),
         Command::Display => boxing::draw(session, rest, Boxes::Max),
         Command::Disp => boxing::draw(session, rest, Boxes::Disp),
+        // This is how Dyalog's user commands are asked for help.
+        Command::Plot | Command::View | Command::Draw | Command::Demo if rest == "-?" => {
+            help::show(vm, *keyboard, command.name())
+        }
         Command::Plot => pictures::plot(session, rest),
         Command::View => pictures::view(session, rest),
         Command::Draw => pictures::draw(session, rest),

@@ -36,6 +36,8 @@ static PAGES: &[(&str, &str)] = &pages![
     "14c-debugging.md",
     "15-deal.md",
     "16-score.md",
+    "17-odds.md",
+    "18-life.md",
 ];
 
 /// An exercise, by its lesson and its position there. Both count from 0.

@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::source::Symbol;
 use crate::runtime::Context;
 use crate::system::copy::{Manner, copy};
+use crate::view::measure;
 use crate::view::measure::listed;
 use crate::view::page::Block;
 use crate::vm::Vm;
@@ -42,7 +43,7 @@ impl Learner {
         to_do().find(|&place| Some(place) > latest).or_else(|| to_do().next())
     }
 
-    pub(super) fn list(&mut self, page: &mut Page) {
+    pub(super) fn list(&mut self, vm: &mut Vm, page: &mut Page) {
         let course = self.course.clone();
         page.heading(1, course.path.as_deref().unwrap_or("Array thinking, with a deck of cards"));
         let here = self.attempt.as_ref().map(|attempt| attempt.place).or(self.resume_place());
@@ -60,6 +61,15 @@ impl Learner {
             let label = format!("{}{pad}", lesson.number);
             let row = format!("{mark} {label:>digits$}  {title:width$}  {done}/{count}  {end}");
             rows.push(row.trim_end().to_string());
+        }
+        // A list that would push its own top off the screen is set in two columns, if they fit.
+        let widest = rows.iter().map(|row| measure::width(row)).max().unwrap_or(0) + 2;
+        let is_too_tall = vm.host.terminal().is_some_and(|it| rows.len() + 4 >= it.rows);
+        if is_too_tall && 2 * widest <= page.width {
+            let right = rows.split_off(rows.len().div_ceil(2));
+            for (left, right) in rows.iter_mut().zip(right) {
+                *left = measure::pad_right(left, widest) + &right;
+            }
         }
         page.blocks.push(Block::code(rows));
         page.gap();

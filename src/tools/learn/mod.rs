@@ -95,7 +95,7 @@ impl Learner {
             Error::domain("no exercise is open").with_hint("Type ]learn next to open one.")
         });
         match (word.to_lowercase().as_str(), rest) {
-            ("" | "list", "") => self.list(page),
+            ("" | "list", "") => self.list(vm, page),
             ("help" | "?" | "-?", "") => page.blocks.push(Block::code(guide::USAGE)),
             ("next" | "skip" | "start", "") => self.next(vm, page, open.ok())?,
             ("again", "") => self.present(vm, page, open?)?,
@@ -146,7 +146,7 @@ impl Learner {
         }
         let following = open.and_then(|open| self.course.places().find(|&place| place > open));
         let Some(next) = following.or_else(|| self.resume_place()) else {
-            self.list(page);
+            self.list(vm, page);
             return Ok(());
         };
         if let Some(open) = open.filter(|&open| !self.is_done(open)) {
@@ -171,7 +171,7 @@ impl Learner {
                 (self.course, self.attempt) = (Rc::new(course), None);
                 match self.resume_place().filter(|_| self.course.lessons.len() == 1) {
                     Some(place) => self.present(vm, page, place)?,
-                    None => self.list(page),
+                    None => self.list(vm, page),
                 }
             }
             (Err(_), Some(lesson)) => self.present(vm, page, Position { lesson, exercise: 0 })?,

@@ -20,7 +20,7 @@ use std::time::Duration;
 pub use axis::Axis;
 pub use image::{Image, Items, Tone};
 pub use plot::{Marks, Plot, Series};
-pub use shapes::{CELL, Geometry, Paint, Point, Shape, extent, legible};
+pub use shapes::{CELL, Geometry, Paint, Point, Shape, box_round, extent, legible};
 
 use super::Terminal;
 

@@ -63,8 +63,11 @@ impl Plot {
         if self.series.len() > 1 {
             top += self.legend(&mut shapes, top, room, [letter, row]);
         }
-        shapes.push(line(&self.y.label, [0.0, top], 0.0, height));
-        top += if is_text { row } else { row + 6.0 };
+        if !self.y.label.is_empty() {
+            shapes.push(line(&self.y.label, [0.0, top], 0.0, height));
+            top += row;
+        }
+        top += if is_text { 0.0 } else { 6.0 };
         let bottom = if is_text { 3.0 * row } else { 2.2 * row };
 
         let y = self.y.ticks(((size[1] - top - bottom) / 40.0).clamp(3.0, 11.0) as usize);
@@ -85,7 +88,9 @@ impl Plot {
         let hair: f64 = if is_text { 0.0 } else { 0.5 / size[0] };
         let parted = |[[left, foot], [right, top]]: [Point; 2]| {
             let hair = hair.min((right - left) / 10.0);
-            [(left + hair, foot), (right - hair, top)]
+            // However short a bar is, it can be told from none.
+            let height = if top == foot { 0.0 } else { (top - foot).abs().max(1.0 / size[1]) };
+            [(left + hair, foot), (right - hair, foot + height.copysign(top - foot))]
         };
 
         let area = Recorder { size, text_height: height, shapes: &mut shapes }.into_drawing_area();
@@ -110,19 +115,19 @@ impl Plot {
             for (series, colour) in self.series.iter().zip(Plot::COLOURS) {
                 let (colour, pair) = (RGBColor(colour.r, colour.g, colour.b), <(f64, f64)>::from);
                 let path = |line: &Vec<Point>| line.iter().copied().map(pair).collect::<Vec<_>>();
-                _ = match &series.marks {
-                    Marks::Lines(lines) => {
-                        chart.draw_series(lines.iter().map(|it| PathElement::new(path(it), colour)))
-                    }
-                    Marks::Dots(dots) => {
-                        let radius = fine(if dots.len() < 300 { 3.5 } else { 2.0 });
-                        chart.draw_series(
-                            dots.iter().map(|&it| Circle::new(pair(it), radius, colour)),
-                        )
-                    }
-                    Marks::Bars(bars) => chart
-                        .draw_series(bars.iter().map(|&it| Rectangle::new(parted(it), colour))),
-                };
+                _ =
+                    match &series.marks {
+                        Marks::Lines(lines) => chart
+                            .draw_series(lines.iter().map(|it| PathElement::new(path(it), colour))),
+                        Marks::Dots(dots) => {
+                            let radius = fine(if dots.len() < 300 { 3.5 } else { 2.0 });
+                            chart.draw_series(
+                                dots.iter().map(|&it| Circle::new(pair(it), radius, colour)),
+                            )
+                        }
+                        Marks::Bars(bars) => chart
+                            .draw_series(bars.iter().map(|&it| Rectangle::new(parted(it), colour))),
+                    };
             }
         }
         drop(area);

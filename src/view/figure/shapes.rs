@@ -121,7 +121,7 @@ impl Shape {
     }
 }
 
-fn box_round(points: impl Iterator<Item = Point>) -> [Point; 2] {
+pub fn box_round(points: impl Iterator<Item = Point>) -> [Point; 2] {
     points.fold([[f64::MAX; 2], [f64::MIN; 2]], |[low, high], [x, y]| {
         [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]]
     })

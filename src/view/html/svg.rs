@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use super::markup::{Html, text};
 use crate::view::Figure;
-use crate::view::figure::{Content, Geometry, Image, Items, Paint, Point, Shape, extent, legible};
+use crate::view::figure::{
+    Content, Geometry, Image, Items, Paint, Point, Shape, box_round, extent, legible,
+};
 use crate::view::measure::{clip, width};
 
 const PLOT_SIZE: Point = [680.0, 400.0];
@@ -18,6 +20,9 @@ const SMALL: f64 = 16.0;
 
 /// Room all round, for edges that are half outside their shapes.
 const MARGIN: f64 = 4.0;
+
+/// Shapes that are no farther apart than this count as touching.
+const NEAR: f64 = 5.0;
 
 impl Figure {
     /// The figure as an SVG file, on white. An animation plays by itself.
@@ -84,7 +89,7 @@ fn empty(element: &'static str, attributes: &[(&'static str, &str)]) -> Html {
     Html::default().within_with(element, attributes)
 }
 
-/// Shapes in a row that carry the same line are one button.
+/// Shapes that come together, touch, and carry the same line are one button.
 fn shapes(all: &[Shape]) -> Html {
     let group = |group: &[Shape]| {
         let is_line = |it: &Shape| matches!(it.geometry, Geometry::Line(_));
@@ -94,7 +99,17 @@ fn shapes(all: &[Shape]) -> Html {
         let Some(line) = &group[0].line else { return drawn };
         (text(line).within("title") + drawn).within_with("g", &[("data-line", line)])
     };
-    all.chunk_by(|a, b| a.line == b.line).map(group).collect()
+    let mut so_far: Option<[Point; 2]> = None;
+    let is_same_button = |a: &Shape, b: &Shape| {
+        let (old, new) = (so_far.take().unwrap_or_else(|| a.bounds()), b.bounds());
+        let is_near = |axis: usize| {
+            new[0][axis] <= old[1][axis] + NEAR && old[0][axis] <= new[1][axis] + NEAR
+        };
+        let is_same = a.line == b.line && (a.line.is_none() || is_near(0) && is_near(1));
+        so_far = is_same.then(|| box_round([old, new].into_iter().flatten()));
+        is_same
+    };
+    all.chunk_by(is_same_button).map(group).collect()
 }
 
 /// Lines of one colour are one path, since a dense plot has thousands.

@@ -4,7 +4,7 @@ import { button } from "./dom.js";
 
 /** The commands that are whole as they stand, and change nothing that the user has written. */
 const HARMLESS =
-  /^\](learn (next|hint|solution|again|check|fetch|help|[\d.]+[a-z]?)|help [a-z ]+)$/;
+  /^\](learn (next|hint|solution|again|check|fetch|help|[\d.]+[a-z]?)|help [a-z ]+|(plot|view) [^←⍎⎕]*\d[^←⍎⎕]*)$/;
 
 /**
  * @param {HTMLElement} view

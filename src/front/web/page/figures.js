@@ -42,7 +42,10 @@ export class Figures {
     }
     for (const shape of svg.querySelectorAll("[data-line]")) {
       const words = [...shape.querySelectorAll("text")].map((text) => text.textContent).join(" ");
-      shape.setAttribute("aria-label", `${words}: ${shape.getAttribute("data-line")}`.replace(/^: /, ""));
+      shape.setAttribute(
+        "aria-label",
+        `${words}: ${shape.getAttribute("data-line")}`.replace(/^: /, ""),
+      );
       shape.setAttribute("role", "button");
       shape.setAttribute("tabindex", "0");
     }
@@ -65,7 +68,10 @@ export class Figures {
       const latest = performance.now() + CLICK_DELAY;
       this.#clicks = this.#clicks.then(async () => {
         if (!(await this.link.isFreeBy(latest))) {
-          return warn("waiting", "A line is running, so that click does nothing. Stop ends the line.");
+          return warn(
+            "waiting",
+            "A line is running, so that click does nothing. Stop ends the line.",
+          );
         }
         const now = typeof name === "string" ? (this.#named.get(name) ?? figure) : figure;
         const hit = now === figure ? /** @type {Element} */ (target) : findAgain();

@@ -41,6 +41,12 @@ fn trimmed(wasm: &Path) -> Result<Vec<u8>, Box<dyn Error>> {
     for id in unused.map(|it| it.id()).collect::<Vec<_>>() {
         module.exports.delete(id);
     }
+    let foreign = module.imports.iter().filter(|it| it.module != "page");
+    for kind in foreign.map(|it| it.kind.clone()).collect::<Vec<_>>() {
+        if let walrus::ImportKind::Function(id) = kind {
+            module.replace_imported_func(id, |(body, _)| _ = body.unreachable())?;
+        }
+    }
     module.customs.remove_raw("__wasm_bindgen_unstable");
     walrus::passes::gc::run(&mut module);
     Ok(module.emit_wasm())

@@ -15,6 +15,8 @@ const DOWN: u8 = 8;
 const PIECES: [char; 16] =
     [' ', '─', '─', '─', '│', '┘', '└', '┴', '│', '┐', '┌', '┬', '│', '┤', '├', '┼'];
 
+const EIGHTHS: [char; 7] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇'];
+
 /// With no colours, these tell fills apart, and series.
 const SHADES: [char; 10] = ['█', '░', '▓', '▒', '#', '=', '/', 'o', ':', '%'];
 const MARKERS: [char; 10] = ['•', '+', 'o', '×', '*', '#', '=', '%', '@', '~'];
@@ -28,6 +30,8 @@ enum Mark {
     Covered,
     Arms(u8),
     Dots(u8),
+    /// The top of a bar, which fills so many eighths of the cell.
+    Eighths(usize),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -115,19 +119,27 @@ impl Canvas {
         }
     }
 
-    /// Fills the halves whose middles are inside. A shape that is too thin for that gets the nearest.
+    /// A shape of a plot. The tops of its bars are finer than those of other rectangles.
+    pub fn draw_plotted(&mut self, shape: &Shape) {
+        self.draw(shape);
+        let [low, high] = shape.bounds().map(|corner| self.place(corner));
+        let row = self.cell_of(low)[1];
+        let eighths = (((row + 1) as f64 - low[1]) * 8.0).round().clamp(1.0, 8.0) as usize;
+        let is_bar = matches!(shape.geometry, Geometry::Rectangle { .. }) && low[1] < high[1];
+        if is_bar && eighths < 8 && high[1] > row as f64 + 0.9 {
+            for column in span(low[0], high[0], self.size[0]) {
+                let mark = Mark::Eighths(eighths);
+                *self.cell([column, row]) = Cell { mark, ink: shape.paint, ..Cell::default() };
+            }
+        }
+    }
+
+    /// Fills the halves whose middles are inside.
     fn fill(&mut self, low: Point, high: Point, paint: Paint, is_inside: impl Fn(Point) -> bool) {
         if paint == Paint::None || low[0] == high[0] || low[1] == high[1] {
             return;
         }
         self.note(paint);
-        let span = |low: f64, high: f64, count: usize| match (low.round(), high.round()) {
-            (first, end) if first < end => first as usize..count.min(end as usize),
-            _ => {
-                let nearest = (((low + high) / 2.0) as usize).min(count - 1);
-                nearest..nearest + 1
-            }
-        };
         for half in span(2.0 * low[1], 2.0 * high[1], 2 * self.size[1]) {
             for column in span(low[0], high[0], self.size[0]) {
                 if is_inside([column as f64 + 0.5, (half as f64 + 0.5) / 2.0]) {
@@ -223,6 +235,8 @@ impl Canvas {
                 Mark::Covered => return None,
                 Mark::Letter(letter) => letter,
                 Mark::Arms(arms) => PIECES[usize::from(arms)],
+                Mark::Eighths(_) if is_plain && number(cell.ink) > 0 => SHADES[number(cell.ink)],
+                Mark::Eighths(count) => EIGHTHS[count - 1],
                 Mark::Dots(_) if has_markers => MARKERS[number(cell.ink)],
                 Mark::Dots(dots) => braille(dots),
                 Mark::None if !is_plain => {
@@ -249,4 +263,15 @@ impl Canvas {
 /// With no colours, a fill that is nearly white is left blank.
 fn is_dark(paint: Paint) -> bool {
     paint != Paint::None && paint.lightness().is_none_or(|lightness| lightness < 0.9)
+}
+
+/// Which of `count` places have their middles between two ends. If none has, it is the nearest.
+fn span(low: f64, high: f64, count: usize) -> std::ops::Range<usize> {
+    match (low.round(), high.round()) {
+        (first, end) if first < end => first as usize..count.min(end as usize),
+        _ => {
+            let nearest = (((low + high) / 2.0) as usize).min(count - 1);
+            nearest..nearest + 1
+        }
+    }
 }

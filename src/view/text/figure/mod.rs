@@ -29,7 +29,7 @@ impl Figure {
                 let cells = [room[0].min(110), room[1].min(26)];
                 let size = [0, 1].map(|axis| cells[axis] as f64 * CELL[axis]);
                 let mut canvas = Canvas::new(cells, [0.0; 2], 1.0);
-                plot.lay_out(size, true).iter().for_each(|shape| canvas.draw(shape));
+                plot.lay_out(size, true).iter().for_each(|shape| canvas.draw_plotted(shape));
                 canvas.rows(is_plain, is_plain && plot.series.len() > 1)
             }
         };

@@ -24,7 +24,7 @@ fn the_marked_runs_are_those_that_score() {
     apl.run(")copy cards\n⎕RL←4");
     for count in [1, 3, 7, 15, 26].repeat(4) {
         apl.run(&format!("d←DEAL {count} ⋄ t←Deal d[;;?⍨{count}]"));
-        apl.run(&format!("marked←+/{{(3+⍵[3])÷Spacing {count}}}¨(t[;4]∊⊂'run')/t[;2]"));
+        apl.run(&format!("marked←+/0,(t[;4]∊⊂'run')/{{(6+⊃2↓⍵)÷Spacing {count}}}¨t[;2]"));
         assert!(apl.holds("(⊃marked)=+/⍎¨↓(d SCORE 0)[2 5;⍳7]"), "{}", apl.run("d"));
     }
 }
@@ -34,7 +34,7 @@ fn sets_are_tagged_in_either_origin() {
     for origin in [0, 1] {
         let mut apl = Apl::with_workspace("p2").with_clicks();
         let deal = apl.figure(&format!("⎕IO←{origin} ⋄ DRAW 2 7⍴'7A7KQ72','SSHSSDC'"));
-        let tags = tagged(&deal, "rect").into_iter().filter(|it| it.attributes["width"] == "27");
+        let tags = tagged(&deal, "rect").into_iter().filter(|it| it.attributes["width"] == "24");
         assert_eq!(tags.map(|it| it.number("x")).collect::<Vec<_>>(), [90.0, 120.0, 150.0]);
         assert_eq!(texts(&deal).iter().filter(|it| *it == "run").count(), 1);
     }

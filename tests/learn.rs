@@ -241,7 +241,7 @@ fn progress_of_version_1_opens() {
 
     let mut apl = with_file(PROGRESS, include_bytes!("formats/progress-1-whole.txt"));
     says(&mut apl, "]learn", "You have done 75 of");
-    says(&mut apl, "]learn next", "Exercise 14a.1: Pot");
+    says(&mut apl, "]learn next", "Exercise 17.1");
 }
 
 #[test]

@@ -204,5 +204,48 @@ fn a_terminal_is_a_plain_pair() {
     assert_eq!((columns, rows, copy), (80, 24, size));
 }
 
+#[test]
+fn a_host_can_be_given_figures() {
+    use aplomb::{Colours, Figure, Unshown, View};
+
+    struct Gallery(Rc<RefCell<Vec<Figure>>>);
+
+    impl Host for Gallery {
+        fn write_output(&mut self, _: &str) -> io::Result<()> {
+            Ok(())
+        }
+
+        fn write_message(&mut self, _: &str) {}
+
+        fn show(&mut self, view: &View) -> Result<(), Unshown> {
+            if let View::Figure(figure) = view {
+                self.0.borrow_mut().push(figure.clone());
+            }
+            Ok(())
+        }
+
+        fn shows_drawings(&self) -> bool {
+            true
+        }
+
+        fn takes_clicks(&self) -> bool {
+            true
+        }
+    }
+
+    let figures = Rc::new(RefCell::new(Vec::new()));
+    let mut session = Session::new(Gallery(figures.clone()));
+    session.enter("'box'⎕DRAW'rect'(0 0 40 40)");
+    session.enter("]view 3 2 2⍴⍳5");
+    let [drawing, animation] = &figures.borrow()[..] else { panic!("two figures are shown") };
+    assert_eq!((drawing.name(), animation.frames()), (Some("box"), 3));
+    assert!(animation.frame_time() > Duration::ZERO && drawing.to_svg().contains("<rect"));
+    let screen = Terminal { columns: 80, rows: 24 };
+    for colours in [Colours::None, Colours::Indexed, Colours::Any] {
+        assert!(drawing.to_terminal(0, screen, colours).contains('┌'));
+    }
+    assert!(!session.is_demo_waiting());
+}
+
 #[cfg(feature = "cli")]
 const _: fn() -> std::process::ExitCode = aplomb::command_line;

@@ -107,7 +107,7 @@ Marked←{
     hand←Sorted ⍵
     count←≢⍉hand
     left←x+Across count
-    Under←{left[⊃⍵],(y+⍺),(¯3+(Spacing count)×≢⍵),17 4}
+    Under←{left[⊃⍵],(y+⍺),(¯6+(Spacing count)×≢⍵),17 4}
     bars←{Shape'rect'(102 Under ⍵)RUN_COLOUR'run'}Each Runs hand
     tags←{Shape'rect'(122 Under ⍵)SET_COLOUR((⊃↓hand)[⍵])}Each⍸InSet hand
     (⍺ Hand hand)⍪bars⍪tags

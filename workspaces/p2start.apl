@@ -27,6 +27,13 @@ R←(⌽MAKE_DECK)[;CARDS]               ⍝ (face, suit) × player × card
 R←2 1 3⍉R                            ⍝ player × (face, suit) × card
 ∇
 
+∇DRAW A;ART
+⍝ Draws a deal as cards, with its runs and sets marked. Workspace cards does the work.
+ART←⎕NS''
+ART.⎕CY'built-in:cards'
+ART.DRAW A
+∇
+
 ∇R←CARD_NUMBERS A;⎕IO
 ⍝ A row of card numbers for each hand, as LAY_OUT takes them.
 ⎕IO←1
@@ -92,6 +99,7 @@ HAND2←2 2 21⍴HAND2,'865JT985JT765432AQJT5','SSSHHHHHDDDDDDDDCCCCC'
 ⎕←''
 ⎕←'To start from: HAND1 and HAND2 (MAKE_HANDS restores them), MAKE_DECK, and'
 ⎕←'POKER_DEAL N, a worked warm-up. )fns lists its helpers.'
+⎕←'DRAW HAND1 draws a deal as cards, with its runs and sets marked.'
 ⎕←'To test your work: ⎕CY''p2check'' and then CHECK.'
 ∇
 

@@ -192,7 +192,7 @@ fn geometry(kind: &str, place: &[f64]) -> Result<Geometry> {
         }
         ("text", &[x, y, ref rest @ ..]) if rest.len() < 2 => {
             let height = rest.first().copied().unwrap_or(CELL[1]);
-            return Ok(Geometry::Text { corner: [x, y], height, text: String::new() });
+            return Ok(Geometry::Text { corner: [x, y], height, hold: 0.0, text: String::new() });
         }
         ("rect" | "rectangle", _) => "x y width height, and perhaps a radius for its corners",
         ("circle", _) => "x y radius",

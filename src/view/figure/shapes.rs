@@ -38,10 +38,12 @@ pub enum Geometry {
     Line(Vec<Point>),
     /// A thin line that is level or upright, such as an axis.
     Rule(Point, Point),
-    /// One line, whose characters are half as wide as they are high.
+    /// One line, whose characters are half as wide as they are high. A terminal has just one size
+    /// of text, and keeps in place the point that is the fraction `hold` of the way along.
     Text {
         corner: Point,
         height: f64,
+        hold: f64,
         text: String,
     },
 }
@@ -96,7 +98,7 @@ impl Shape {
     pub fn text(text: &str, [x, y]: Point, hold: Point, height: f64, paint: Paint) -> Shape {
         let text = legible(text);
         let corner = [x - hold[0] * width(&text) as f64 * height / 2.0, y - hold[1] * height];
-        Shape::new(Geometry::Text { corner, height, text }, paint)
+        Shape::new(Geometry::Text { corner, height, hold: hold[0], text }, paint)
     }
 
     /// The top left and the bottom right corner of a box round it.
@@ -110,7 +112,7 @@ impl Shape {
             }
             Geometry::Line(points) => box_round(points.iter().copied()),
             &Geometry::Rule(from, to) => box_round([from, to].into_iter()),
-            Geometry::Text { corner: [x, y], height, text } => {
+            Geometry::Text { corner: [x, y], height, text, .. } => {
                 [[*x, *y], [x + width(text) as f64 * height / 2.0, y + height]]
             }
         }

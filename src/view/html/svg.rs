@@ -145,7 +145,7 @@ fn shape(shape: &Shape) -> Html {
         &Geometry::Circle { centre: [x, y], radius } => {
             ("circle", vec![("cx", x), ("cy", y), ("r", radius)], "")
         }
-        Geometry::Text { corner: [x, y], height, text } => {
+        Geometry::Text { corner: [x, y], height, text, .. } => {
             // In this font a character is 0.6 of the size across, and the line 1.2 of it down.
             let place = vec![("x", *x), ("y", y + 0.79 * height), ("font-size", height / 1.204)];
             ("text", place, &text[..])

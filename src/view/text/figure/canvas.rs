@@ -5,7 +5,7 @@
 
 use super::letters::{DOTS, Letter, braille};
 use crate::view::figure::{CELL, Geometry, Paint, Point, Shape};
-use crate::view::measure::columns_of;
+use crate::view::measure::{columns_of, width};
 
 /// The arms of a piece of a box, and the piece for each sum of them.
 const LEFT: u8 = 1;
@@ -85,7 +85,10 @@ impl Canvas {
         let radii = [0, 1].map(|axis| (high[axis] - low[axis]) / 2.0);
         match &shape.geometry {
             _ if paint == Paint::None && edge == Paint::None => {}
-            Geometry::Text { text, .. } => self.write(text, [low[0], middle[1]], paint),
+            Geometry::Text { text, hold, .. } => {
+                let spare = high[0] - low[0] - width(text) as f64;
+                self.write(text, [low[0] + hold * spare, middle[1]], paint);
+            }
             Geometry::Rule(..) => self.rule(self.cell_of(low), self.cell_of(high), paint),
             Geometry::Line(points) => {
                 for ends in points.windows(2) {

@@ -113,7 +113,9 @@ fn a_million_points_make_a_small_figure_that_keeps_a_spike() {
     for kind in ["line", "scatter", "bar"] {
         let plot = figure(&format!("v←?1E6⍴0 ⋄ v[654321]←10\n]plot v -type={kind}"));
         assert!(plot.to_svg().len() < 500_000);
-        let highest = curves(&plot)[0].iter().fold(f64::MAX, |a, point| a.min(point[1]));
+        let dots = tagged(&plot, "circle").into_iter().map(|dot| dot.number("cy"));
+        let points = curves(&plot).concat().into_iter().map(|point| point[1]);
+        let highest = points.chain(dots).fold(f64::MAX, f64::min);
         assert!((highest - tick(&plot, "10", "y")).abs() < 8.0, "{kind}");
     }
     assert!(figure("]plot (?1E5⍴0)(?1E5⍴0)").to_svg().len() < 500_000);

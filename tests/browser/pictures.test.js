@@ -46,7 +46,7 @@ async function deal(page, game, start) {
 const words = (page) => page.locator(".is-clickable svg > text").allTextContents();
 
 for (const [transport, game, start] of [
-  ["file", "klondike", "⎕RL←2 ⋄ NEW 1"],
+  ["file", "klondike", "⎕RL←5 ⋄ NEW 1"],
   ["server", "spider", "⎕RL←1 ⋄ NEW 1"],
 ]) {
   test(`a game of ${game} is won by clicks, and the table never moves`, async (t) => {

@@ -97,7 +97,7 @@ fn shapes(all: &[Shape]) -> Html {
         let drawn: Html =
             alike.map(|run| if is_line(&run[0]) { lines(run) } else { shape(&run[0]) }).collect();
         let Some(line) = &group[0].line else { return drawn };
-        (text(line).within("title") + drawn).within_with("g", &[("data-line", line)])
+        (drawn + text(line).within("title")).within_with("g", &[("data-line", line)])
     };
     let mut so_far: Option<[Point; 2]> = None;
     let is_same_button = |a: &Shape, b: &Shape| {

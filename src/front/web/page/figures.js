@@ -41,7 +41,10 @@ export class Figures {
       this.#pause = addControls(figure, svg, frameTime);
     }
     for (const shape of svg.querySelectorAll("[data-line]")) {
-      const words = [...shape.querySelectorAll("text")].map((text) => text.textContent).join(" ");
+      const texts = [...shape.querySelectorAll("text")];
+      // Without blanks between them, a screen reader runs the texts together.
+      for (const text of texts) text.after(" ");
+      const words = texts.map((text) => text.textContent).join(" ");
       shape.setAttribute(
         "aria-label",
         `${words}: ${shape.getAttribute("data-line")}`.replace(/^: /, ""),

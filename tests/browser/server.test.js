@@ -30,7 +30,12 @@ test("one tab does not write over the text in another's editor", async (t) => {
   const one = await openTab(await profile(t), address);
   const two = await openTab(one.context(), address);
   await enter(one, ")ed F");
+  await two.waitForSelector("#editor");
   await one.fill("#editor-text", "R←F N ⍝ mine");
+  // One tab's storage takes a moment to reach another, though less than a person takes to switch.
+  await two.waitForFunction(() => Object.values(localStorage).join().includes("⍝ mine"), null, {
+    polling: 50,
+  });
   await two.fill("#input", "1");
   await one.reload();
   await sees(one, "#editor pre", "⍝ mine");

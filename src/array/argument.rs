@@ -283,6 +283,18 @@ impl Indices {
         self.len = self.len.min(len);
     }
 
+    /// A vector of these places, in the same memory.
+    pub fn into_vector(self) -> Value {
+        let shape = super::shape_of(1, |_| self.len);
+        super::Draft::new(Array::new(
+            shape,
+            self.len,
+            Type::I32,
+            super::storage::Data::Flat(self.buffer),
+        ))
+        .finish()
+    }
+
     /// An APL array of these places plus `origin`, none of which is then above `highest`.
     pub fn to_value(&self, origin: i32, highest: usize, shape: &[usize]) -> Result<Value> {
         let mut out = Array::blank(Type::for_count(highest), shape)?;

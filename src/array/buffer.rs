@@ -26,11 +26,24 @@ pub enum Buffer {
 struct Pool {
     free: [Vec<Box<[u64]>>; SIZES],
     words: usize,
+    /// The size that was last freed to make room.
+    turn: usize,
 }
 
 thread_local! {
     static POOL: RefCell<Pool> =
-        const { RefCell::new(Pool { free: [const { Vec::new() }; SIZES], words: 0 }) };
+        const { RefCell::new(Pool { free: [const { Vec::new() }; SIZES], words: 0, turn: 0 }) };
+}
+
+impl Pool {
+    /// Frees a buffer of each size in turn. So the sizes that are in use keep most of theirs.
+    #[cold]
+    fn make_room(&mut self, words: usize) {
+        while self.words + words > POOL_WORDS {
+            self.turn = (self.turn + 1) % SIZES;
+            self.words -= self.free[self.turn].pop().map_or(0, |buffer| buffer.len());
+        }
+    }
 }
 
 /// Rounds a size up to one of four in each doubling, and numbers those sizes.
@@ -149,8 +162,7 @@ fn recycle(buffer: Box<[u64]>) {
     let _ = POOL.try_with(|pool| {
         let pool = &mut *pool.borrow_mut();
         if pool.words + buffer.len() > POOL_WORDS {
-            pool.free.iter_mut().for_each(Vec::clear);
-            pool.words = 0;
+            pool.make_room(buffer.len());
         }
         pool.words += buffer.len();
         pool.free[size_class(buffer.len()).0].push(buffer);

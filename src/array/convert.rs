@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use bytemuck::{cast_slice, cast_slice_mut};
-
 use super::storage::Data;
 use super::{Array, Complex, Draft, Type, Value, by_lane};
 use crate::base::error::Result;
@@ -43,14 +41,12 @@ impl Array {
 
     /// Copies `len` items of `source`, converting them to this array's type.
     pub fn copy_from(&mut self, source: &Array, from: usize, to: usize, len: usize) {
-        match (&mut self.data, &source.data, self.ty.width()) {
-            (Data::Flat(out), Data::Flat(items), width @ 1..) if self.ty == source.ty => {
-                let out =
-                    &mut cast_slice_mut::<_, u8>(out.words_mut())[to * width..][..len * width];
-                out.copy_from_slice(&cast_slice(items.words())[from * width..][..len * width])
-            }
-            _ => self.convert_from(source, from, to, len),
+        if self.ty != source.ty || matches!(self.ty, Type::Bit | Type::Nested) {
+            return self.convert_from(source, from, to, len);
         }
+        let width = self.ty.width();
+        self.bytes_mut()[to * width..][..len * width]
+            .copy_from_slice(&source.bytes()[from * width..][..len * width]);
     }
 
     #[inline(never)]

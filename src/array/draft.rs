@@ -19,8 +19,8 @@ impl Draft {
 
     /// The array itself, if nothing else holds it.
     #[inline]
-    pub fn reuse(mut array: Rc<Array>) -> Result<Draft, Rc<Array>> {
-        if Rc::get_mut(&mut array).is_some() { Ok(Draft(array)) } else { Err(array) }
+    pub fn reuse(array: Rc<Array>) -> Result<Draft, Rc<Array>> {
+        if array.is_unshared() { Ok(Draft(array)) } else { Err(array) }
     }
 
     /// Restores the invariants of [`Array`], and makes a value.

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use bytemuck::cast_slice_mut;
 
-use super::storage::Data;
+use super::storage::{Data, to_change};
 use super::{Array, Buffer, Type, Value, by_lane, checked_length};
 use crate::base::error::Result;
 use crate::base::limits::{self, Size};
@@ -16,7 +16,7 @@ impl Array {
     #[inline]
     pub fn make_mut(this: &mut Rc<Array>, ty: Type) -> Result<&mut Array> {
         let ty = this.ty.join(ty);
-        if ty != this.ty || Rc::get_mut(this).is_none() {
+        if ty != this.ty || !this.is_unshared() {
             *this = this.to_type(ty)?.into();
         }
         Ok(Rc::get_mut(this).expect("a new copy is not shared"))
@@ -51,6 +51,14 @@ impl Array {
     #[inline]
     pub fn grow(&mut self, cells: usize) -> Result<()> {
         let len = checked_length(Size::product(&self.shape[1..]) * cells + self.len)?;
+        self.resize(len)?;
+        self.shape[0] += cells;
+        Ok(())
+    }
+
+    /// Changes how many items are stored. The caller sees to the shape.
+    #[inline]
+    fn resize(&mut self, len: usize) -> Result<()> {
         let (used, needed) = (self.ty.words_for(self.len), self.ty.words_for(len));
         match &mut self.data {
             Data::Flat(buffer) => {
@@ -71,9 +79,17 @@ impl Array {
                 values.resize_with(len, Value::default);
                 limits::charge((values.capacity() - before) * size_of::<Value>());
             }
+            Data::Part { whole, start } => to_change(whole).resize_whole(*start + len)?,
         }
-        self.shape[0] += cells;
         self.len = len;
+        Ok(())
+    }
+
+    /// The same for the whole of a part, whose own shape no longer matters to anyone.
+    #[inline(never)]
+    fn resize_whole(&mut self, len: usize) -> Result<()> {
+        self.resize(checked_length(len.into())?)?;
+        self.set_shape(&[len]);
         Ok(())
     }
 }

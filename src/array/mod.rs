@@ -23,6 +23,7 @@ mod edit;
 mod growing;
 mod moves;
 mod order;
+mod part;
 mod shape;
 mod storage;
 mod text;

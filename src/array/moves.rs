@@ -107,10 +107,10 @@ impl Array {
 
     /// The `i`th cell of the given shape, counting through the whole array.
     #[inline]
-    pub fn cell(&self, i: usize, shape: &[usize]) -> Result<Value> {
+    pub fn cell(self: &Rc<Array>, i: usize, shape: &[usize]) -> Result<Value> {
         match shape {
             [] => Ok(self.get(i).enclose()),
-            _ => self.section(i * cell_size(shape), shape),
+            _ => self.part(i * cell_size(shape), shape),
         }
     }
 
@@ -122,7 +122,7 @@ impl Array {
         count_items(shape)?;
         match Rc::get_mut(&mut self) {
             Some(array) => array.set_shape(shape),
-            None => return self.section(0, shape),
+            None => return self.part(0, shape),
         }
         Ok(self.into())
     }
@@ -162,7 +162,7 @@ impl Array {
                 self,
                 Rows { count: outer, len: run, from, from_step, to: 0, to_step: run },
             );
-        } else if let (2.., Some(whole)) = (inner, self.ty.for_cells(inner)) {
+        } else if let (2.., Some(whole)) = (inner, self.type_for_cells(inner)) {
             // A short cell moves as one wide item.
             by_width!(whole, T => copy::gather::<T>(cast_slice(self.bytes()), len, places, cast_slice_mut(out.bytes_mut())));
         } else if inner > 1 && outer == 1 {
@@ -229,7 +229,7 @@ impl Array {
                     out.bytes_mut(),
                 )
             }
-            ty if let Some(whole) = ty.for_cells(cell) => {
+            _ if let Some(whole) = self.type_for_cells(cell) => {
                 limits::in_chunks(self.len / cell, times, |part| {
                     by_width!(whole, T => {
                         let to = &mut cast_slice_mut(out.bytes_mut())[part.start * times..part.end * times];

@@ -1,6 +1,7 @@
 //! An array that is not a simple scalar: a shape and its items.
 
 use std::mem::{forget, replace};
+use std::rc::Rc;
 
 use bytemuck::Pod;
 
@@ -26,6 +27,11 @@ pub struct Array {
 pub(super) enum Data {
     Flat(Buffer),
     Values(Vec<Value>),
+    /// The items of another array, from `start` on: see `part.rs`. That one is not a part itself.
+    Part {
+        whole: Rc<Array>,
+        start: usize,
+    },
 }
 
 /// What an array costs apart from its items, with its reference counts.
@@ -199,22 +205,51 @@ impl Array {
 
     #[inline]
     fn byte_count(&self) -> usize {
-        if self.ty == Type::Bit { self.len.div_ceil(8) } else { self.len * self.ty.width() }
+        match self.ty {
+            Type::Bit => self.len.div_ceil(8),
+            Type::Nested => 0,
+            ty => self.len * ty.width(),
+        }
     }
 
     #[inline(always)]
     fn view<T: Pod>(&self, len: usize) -> &[T] {
         match &self.data {
             Data::Flat(buffer) => buffer.view(len),
-            Data::Values(_) => &[],
+            _ => bytemuck::cast_slice(&self.borrowed_bytes()[..len * size_of::<T>()]),
+        }
+    }
+
+    #[inline(never)]
+    fn borrowed_bytes(&self) -> &[u8] {
+        match &self.data {
+            Data::Part { whole, start } if self.ty != Type::Nested => {
+                &whole.bytes()[start * self.ty.width()..]
+            }
+            _ => &[],
+        }
+    }
+
+    #[inline(never)]
+    fn borrowed_bytes_mut(&mut self) -> &mut [u8] {
+        match &mut self.data {
+            Data::Part { whole, start } if self.ty != Type::Nested => {
+                &mut to_change(whole).bytes_mut()[*start * self.ty.width()..]
+            }
+            _ => &mut [],
         }
     }
 
     #[inline(always)]
     fn view_mut<T: Pod>(&mut self, len: usize) -> &mut [T] {
+        if !matches!(self.data, Data::Flat(_)) {
+            return bytemuck::cast_slice_mut(
+                &mut self.borrowed_bytes_mut()[..len * size_of::<T>()],
+            );
+        }
         match &mut self.data {
             Data::Flat(buffer) => buffer.view_mut(len),
-            Data::Values(_) => &mut [],
+            _ => &mut [],
         }
     }
 
@@ -223,7 +258,10 @@ impl Array {
     pub fn stored(&self) -> &[Value] {
         match &self.data {
             Data::Values(values) => values,
-            Data::Flat(_) => &[],
+            Data::Part { whole, start } if let Data::Values(values) = &whole.data => {
+                &values[*start..][..self.len]
+            }
+            _ => &[],
         }
     }
 
@@ -231,7 +269,10 @@ impl Array {
     pub fn stored_mut(&mut self) -> &mut [Value] {
         match &mut self.data {
             Data::Values(values) => values,
-            Data::Flat(_) => &mut [],
+            Data::Part { whole, start } if self.ty == Type::Nested => {
+                &mut to_change(whole).stored_mut()[*start..][..self.len]
+            }
+            _ => &mut [],
         }
     }
 
@@ -286,6 +327,11 @@ impl Array {
             _ => Ok(Value::default()),
         }
     }
+}
+
+/// The whole of a part that is being changed.
+pub(super) fn to_change(whole: &mut Rc<Array>) -> &mut Array {
+    Rc::get_mut(whole).expect("a part is changed only if nothing shares its items")
 }
 
 #[inline(always)]

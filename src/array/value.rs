@@ -1,7 +1,9 @@
 //! Any APL array, with simple scalars unboxed.
 
+use std::any::Any;
 use std::rc::Rc;
 
+use super::storage::Data;
 use super::{Array, Builder, Type};
 use crate::base::circles::Holder;
 use crate::base::error::Result;
@@ -25,10 +27,7 @@ impl Real {
 }
 
 /// What a reference points to. Arrays only compare and show it; namespaces come later.
-pub trait Referent: Holder {
-    /// What tells it from every other that there has been.
-    fn number(&self) -> u64;
-
+pub trait Referent: Holder + Any {
     /// How it displays, such as `#.[Namespace]`.
     fn display_form(&self) -> String;
 }
@@ -47,7 +46,10 @@ impl Holder for Boxed {
 
 impl Holder for Array {
     fn each_held(&self, visit: &mut dyn FnMut(Rc<dyn Holder>)) {
-        self.stored().iter().filter_map(Value::holder).for_each(visit);
+        match &self.data {
+            Data::Part { whole, .. } => visit(whole.clone()),
+            _ => self.stored().iter().filter_map(Value::holder).for_each(visit),
+        }
     }
 }
 

@@ -18,6 +18,8 @@ pub struct Item {
     pub assigned: bool,
     /// If it is a run of literals, how many items it gives to a strand.
     pub run: Option<usize>,
+    /// Its value, if it is written out.
+    pub literal: Option<Value>,
     /// The namespace that it will probably refer to.
     pub space: Option<Space>,
     /// The primitive that gave it, if one did.
@@ -48,6 +50,7 @@ impl Item {
             span,
             assigned: false,
             run: None,
+            literal: None,
             space: None,
             made_by: None,
             is_selected: false,
@@ -176,10 +179,10 @@ impl<'a> Binder<'a> {
 
     pub fn push_value(&mut self, value: Value, span: Span) -> Item {
         let instruction = value.as_real().map(Instruction::Number).unwrap_or_else(|| {
-            self.code.constants.push(value);
+            self.code.constants.push(value.clone());
             Instruction::Constant(self.code.constants.len() as u32 - 1)
         });
-        self.push(instruction, Class::Array, span)
+        Item { literal: Some(value), ..self.push(instruction, Class::Array, span) }
     }
 
     pub fn add_operation(&mut self, operation: Operation) -> u32 {

@@ -199,6 +199,14 @@ impl Binder<'_> {
                 span,
             ));
         }
+        let make = |[operator, left, right]: [Option<Operand>; 3]| {
+            operator?.function()?.derive(left, right).ok()
+        };
+        if let Some(function) =
+            self.made_now([Some(&operator), left.as_ref(), right.as_ref()], make, span)
+        {
+            return Ok(function);
+        }
         let is_outer = matches!(&operator.held, Held::Constant(op) if op.is_outer_product());
         self.take(right.iter().chain(&left).chain([&operator]));
         let (left, right) = (left.map(|item| item.is_array()), right.map(|item| item.is_array()));
@@ -298,6 +306,9 @@ impl Binder<'_> {
             Some(tine) if tine.is_function() => Train::Fork,
             Some(tine) => return Err(self.no_argument(tine)),
         };
+        if let Some(train) = self.train_made_now(tine.as_ref(), &middle, &right) {
+            return Ok(train);
+        }
         self.take([&right, &middle].into_iter().chain(&tine));
         Ok(self.push(
             Instruction::Train(kind),

@@ -11,6 +11,13 @@ use crate::syntax::{Token, TokenKind};
 impl Binder<'_> {
     /// `(selection name)←value`: the selection runs on an array of the name's places.
     pub fn store_selected(&mut self, tokens: &[Token], value: Item, how: How) -> Result<()> {
+        let amendment = self.begin_amendment(tokens, &value, how)?;
+        self.store_by_mirror(tokens, value, how)?;
+        self.end_amendment(amendment);
+        Ok(())
+    }
+
+    fn store_by_mirror(&mut self, tokens: &[Token], value: Item, how: How) -> Result<()> {
         let span = Token::extent(tokens).unwrap_or(value.span);
         if let [path @ .., pick, name @ Token { kind: TokenKind::Name(_), .. }] = tokens
             && pick.is_glyph('⊃')

@@ -36,6 +36,7 @@ impl Binder<'_> {
                 self.emit(Instruction::Fail(self.code.errors.len() as u32 - 1), step.span);
             }
         }
+        self.add_formulas();
         self.code.bound.push(self.bound);
         Ok(())
     }

@@ -5,18 +5,21 @@
 //! A short cut may always decline, by giving `None`. The definition then gives the answer, or the
 //! error. `table.rs` lists them all.
 
+pub mod amend;
+pub mod digits;
 pub mod direct;
 mod each;
-mod idiom;
-mod key;
-pub mod modify;
+pub mod formula;
+mod frame;
+pub mod fuse;
+mod modify;
 pub mod phrase;
 mod product;
 mod rank;
 mod reduce;
 pub mod scalars;
 mod scan;
-mod stencil;
+pub mod series;
 mod table;
 mod windows;
 
@@ -25,10 +28,13 @@ use std::rc::Rc;
 
 use crate::array::Value;
 use crate::base::error::Result;
+use crate::base::source::Symbol;
 use crate::prim::structure::axis::Axis;
 use crate::prim::{OperatorKind, Primitive, ScalarDyad, Settings};
-use crate::runtime::{Derived, Mailbox, Operand, Operation, Space};
-pub use idiom::call_every_dfn;
+use crate::runtime::{
+    Binding, Closure, Code, Derived, Mailbox, Operand, Operation, Place, Program, Space, SystemName,
+};
+
 use table::ATTEMPTS;
 
 thread_local! {
@@ -50,6 +56,27 @@ pub fn switch(on: bool) {
 pub struct Here<'a> {
     pub space: &'a Space,
     pub mailbox: &'a Rc<Mailbox>,
+    pub evaluator: &'a dyn Evaluator,
+}
+
+/// The evaluator, as a short cut that runs dfns sees it.
+pub trait Evaluator {
+    /// Whether nothing depends on a dfn's having a frame, as the debugger does.
+    fn may_skip_calls(&self) -> bool;
+    /// The address of a step, which is bound now if it has not been.
+    fn bind(
+        &self,
+        program: &Rc<Program>,
+        code: &mut Code,
+        step: usize,
+        peek: &dyn Fn(Place) -> Binding,
+    ) -> Option<u32>;
+    /// What a name stands for just outside a dfn.
+    fn outside(&self, closure: &Closure, name: Symbol) -> Binding;
+    /// The value of a `⎕` name, if reading it has no effect.
+    fn constant(&self, system: &SystemName) -> Option<Value>;
+    /// A monadic `⎕` function, if it has no effect and takes each item apart from the others.
+    fn of_each_item(&self, system: &SystemName) -> Option<fn(Value) -> Result<Value>>;
 }
 
 /// A call of a derived function. A short cut may take the arguments only if it will not decline.

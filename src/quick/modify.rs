@@ -1,7 +1,5 @@
 //! `x[i]+←y`, in the array's own storage.
 
-use std::rc::Rc;
-
 use crate::array::{Array, Buffer, Type, Value, by_lane};
 use crate::base::error::Result;
 use crate::base::limits;
@@ -51,7 +49,7 @@ pub fn numbers(
         }
         ty = Type::for_number(unfit).max(ty);
     }
-    if let Some(own) = Rc::get_mut(target).filter(|_| done < places.len()) {
+    if let Some(own) = Array::if_unshared(target).filter(|_| done < places.len()) {
         (0..done).rev().for_each(|i| own.set(places[i] as usize, before[i].into()));
     }
     Ok(done == places.len())

@@ -1,9 +1,8 @@
-//! `⍤` with a function that can do all the cells in one go, along an axis of the whole array.
+//! `⍤` with a primitive that can do all the cells in one go, along an axis of the whole array.
 
-use super::idiom::DfnIdiom;
-use super::{Offer, product, reduce, scan};
-use crate::array::{Draft, Shape, Value};
-use crate::base::error::{Kind, Result};
+use super::{Offer, phrase, product, reduce, scan};
+use crate::array::{Along, Draft, Shape, Type, Value, cell_size};
+use crate::base::error::Result;
 use crate::prim::scalar::spread::{Spread, spread};
 use crate::prim::search::grade::grade_rows;
 use crate::prim::structure::axis::{Axis, joined};
@@ -13,37 +12,36 @@ use crate::runtime::operator::rank::{Cut, cut};
 use crate::runtime::{Form, Operand, Operation, Space};
 
 pub(super) fn all_cells(offer: &mut Offer) -> Result<Option<Value>> {
-    let Some(Operand::Array(ranks)) = offer.g else { return Ok(None) };
+    let (Some(Operand::Array(ranks)), true) = (offer.g, offer.f.is_direct()) else {
+        return Ok(None);
+    };
     let (left, right, frame) = cut(ranks, offer.left.clone(), offer.right.clone())?;
     let (f, space) = (offer.f, offer.here.space);
     match &left {
         _ if right.array.is_empty() || frame.is_empty() => Ok(None),
-        _ if let Some(function) = outer_product(f, left.is_none(), space) => {
+        _ if let Some(function) = outer_product(f, left.is_none()) => {
             all_tables_at_once(&space.settings, function, [left.as_ref().unwrap_or(&right), &right])
         }
         Some(left) => all_pairs_at_once(&space.settings, f, left, &right),
-        // A dfn's error must happen in a call of it, for the report and the debugger.
-        None => match all_cells_at_once(space, f, &right) {
-            Err(error) if error.kind == Kind::Domain && f.closure().is_some() => Ok(None),
-            other => other,
-        },
+        None => all_cells_at_once(space, f, &right),
     }
+}
+
+/// `f` on each major cell of an array that is not empty.
+pub fn on_rows(space: &Space, f: &Operation, rows: &Value) -> Result<Option<Value>> {
+    all_cells_at_once(space, f, &Cut { array: rows.clone().into_array(), frame: 1 })
+}
+
+pub fn monad_on_rows(settings: &Settings, f: &Primitive, rows: &Value) -> Result<Option<Value>> {
+    monad_on_cells(settings, f, &Cut { array: rows.clone().into_array(), frame: 1 })
 }
 
 fn all_cells_at_once(space: &Space, f: &Operation, right: &Cut) -> Result<Option<Value>> {
     use OperatorKind::*;
     let (settings, rank) = (&space.settings, right.cell_shape().len());
-    let (kind, function) = match (f.form(), DfnIdiom::of(f, space)) {
-        (&Form::Primitive(primitive), _) | (_, Some(DfnIdiom::Monad(primitive))) => {
-            return monad_on_cells(settings, primitive, right);
-        }
-        (_, Some(DfnIdiom::Sort { down })) if rank == 1 => {
-            return grade_rows(settings, down, true, &right.whole());
-        }
-        (_, Some(DfnIdiom::Reduce { function, first_axis })) => {
-            (if first_axis { ReduceFirst } else { Reduce }, function)
-        }
-        (Form::Derived(derived), _)
+    let (kind, function) = match f.form() {
+        Form::Primitive(primitive) => return monad_on_cells(settings, primitive, right),
+        Form::Derived(derived)
             if let (Some((kind, None)), Some(Operand::Function(f))) =
                 (derived.kind(), &derived.left)
                 && let Some(function) = f.as_primitive().and_then(Primitive::scalar_dyad) =>
@@ -71,6 +69,17 @@ fn monad_on_cells(
     let (whole, rank) = (right.whole(), right.cell_shape().len());
     Ok(Some(match primitive.glyph {
         _ if primitive.scalar_monad().is_some() => primitive.call(settings, None, whole)?,
+        '≢' => {
+            reshape_to(right.frame(), right.cell_shape().first().copied().unwrap_or(1).into())?
+        }
+        '⊃' if whole.ty() != Type::Nested => {
+            let along = Along {
+                outer: cell_size(right.frame()),
+                len: cell_size(right.cell_shape()),
+                inner: 1,
+            };
+            right.array.gather(along, &[0], right.frame())?.finish()
+        }
         '⊂' => mix::enclose_cells(whole, rank)?,
         ',' => reshape_to(&joined(right.frame(), &[right.cell_shape().iter().product()]), whole)?,
         '⌽' if rank > 0 => rotate::reverse(settings, Axis::Last, whole)?,
@@ -83,23 +92,23 @@ fn monad_on_cells(
             transpose::move_axes(whole, &(0..right.frame).chain(cell_axes).collect::<Shape>())?
         }
         '⍋' | '⍒' if rank == 1 => {
-            return grade_rows(settings, primitive.glyph == '⍒', false, &whole);
+            return grade_rows(
+                settings,
+                primitive.glyph == '⍒',
+                phrase::is_sort(primitive),
+                &whole,
+            );
         }
         _ => return Ok(None),
     }))
 }
 
 /// The scalar function in `∘.f` or, if the argument is to be paired with itself, in `∘.f⍨`.
-fn outer_product(f: &Operation, with_itself: bool, space: &Space) -> Option<ScalarDyad> {
-    let Form::Derived(derived) = f.form() else {
-        return match DfnIdiom::of(f, space)? {
-            DfnIdiom::Outer { function, is_self } if is_self == with_itself => Some(function),
-            _ => None,
-        };
-    };
+fn outer_product(f: &Operation, with_itself: bool) -> Option<ScalarDyad> {
+    let Form::Derived(derived) = f.form() else { return None };
     match (derived.kind()?, with_itself) {
         ((OperatorKind::Commute, None), true) => {
-            outer_product(derived.left.as_ref()?.function()?, false, space)
+            outer_product(derived.left.as_ref()?.function()?, false)
         }
         ((OperatorKind::Outer, None), false) => {
             derived.right.as_ref()?.function()?.as_primitive()?.scalar_dyad()
@@ -143,9 +152,7 @@ fn all_pairs_at_once(
         return match primitive.glyph {
             '≡' | '≢' => all_matches_at_once(settings, primitive.glyph == '≡', left, right),
             '↑' | '↓' | '⌽' | '⊖'
-                if is_along_rows
-                    && left.array.len() == 1
-                    && right.array.ty() != crate::array::Type::Nested =>
+                if is_along_rows && left.array.len() == 1 && right.array.ty() != Type::Nested =>
             {
                 primitive
                     .call_along(settings, Some(&last), Some(left.whole()), right.whole())

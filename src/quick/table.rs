@@ -1,6 +1,7 @@
 //! The list of short cuts.
 
-use super::{Offer, each, key, product, rank, reduce, scan, stencil, windows};
+use super::frame::operators as frame;
+use super::{Offer, digits, each, product, rank, reduce, scan, windows};
 use crate::array::Value;
 use crate::base::error::Result;
 use crate::prim::OPERATORS;
@@ -12,15 +13,17 @@ type Attempt = fn(&mut Offer) -> Result<Option<Value>>;
 enum Taken {
     /// At each call of a function that this operator has made. The first to give a result counts.
     For(OperatorKind, Attempt),
-    /// As a statement is bound: see `phrase.rs`.
+    /// As a statement is bound: see `phrase.rs`, `formula.rs`, `fuse.rs` and `amend.rs`.
     WhenBound,
     /// At each call of a function that has only primitives in it: see `direct.rs`.
     WhenDirect,
     /// At each modified assignment to some items: see `modify.rs`.
     WhenModified,
+    /// As a name is about to let go of an array, which can then be changed: see `vm/in_place.rs`.
+    WhenLetGo,
     /// As an instruction finds single numbers or short arrays: see `scalars.rs`.
     WhenSmall,
-    /// As an operand returns, and is called again at once: its frame is kept.
+    /// As an operand returns, and is called again at once: its frame is kept. See `series.rs`.
     WhenCalledAgain,
 }
 
@@ -33,14 +36,23 @@ const SHORTCUTS: &[(&str, Taken)] = &[
     (",/↓m", Taken::For(Reduce, reduce::by_comma)),
     ("+\\v", Taken::For(Scan, scan::by_scalar_function)),
     ("v+¨v", Taken::For(Each, each::scalar_function)),
+    ("⍎¨'1' '2 3'", Taken::For(Each, digits::each_numeral)),
+    ("{⍵<0:-⍵ ⋄ (+/⍵)÷2}¨,m", Taken::For(Each, frame::each)),
     ("≢¨↓m", Taken::For(Each, each::monadic_primitive)),
     ("(+/÷≢)¨↓m", Taken::For(Each, each::direct_function)),
     ("v∘.=v", Taken::For(Outer, product::outer_by_scalar_function)),
+    ("v∘.{⍺×⍵+1}v", Taken::For(Outer, frame::outer)),
     ("v∘.,v", Taken::For(Outer, each::direct_table)),
     ("m+.×⍉m", Taken::For(Inner, product::inner_by_scalar_functions)),
-    ("{+/⍵}⍤1⊢m", Taken::For(Rank, rank::all_cells)),
-    ("v{+/⍵}⌸v", Taken::For(Key, key::all_groups)),
-    ("{⌈/,⍵}⌺3 3⊢m", Taken::For(Stencil, stencil::all_windows)),
+    ("+/⍤1⊢m", Taken::For(Rank, rank::all_cells)),
+    ("{d←2-/⍵ ⋄ ∧/d>0}⍤1⊢m", Taken::For(Rank, frame::rank)),
+    ("v{⍺,+/⍵}⌸v", Taken::For(Key, frame::key)),
+    ("{⌈/,⍵}⌺3 3⊢m", Taken::For(Stencil, frame::stencil)),
+    ("10⊥⍣¯1⊢v", Taken::For(Power, digits::inverse_decode)),
+    ("1+v×v-1", Taken::WhenBound),
+    ("{x←⍵ ⋄ (2↑x)←0 ⋄ x}v", Taken::WhenBound),
+    ("{x←⍵ ⋄ x←0@1⊢x ⋄ x}v", Taken::WhenLetGo),
+    ("{⍵,1}v,v", Taken::WhenLetGo),
     ("v+1", Taken::WhenBound),
     ("v[⍋v]", Taken::WhenBound),
     ("{x←⍵ ⋄ x←x,1 ⋄ x,←2 ⋄ x}v", Taken::WhenBound),
@@ -52,8 +64,8 @@ const SHORTCUTS: &[(&str, Taken)] = &[
 ];
 
 /// The short cuts for each operator, in order. They are picked out of the list at compile time.
-pub(super) static ATTEMPTS: [[Option<Attempt>; 4]; OPERATORS.len()] = {
-    let mut attempts = [[None; 4]; OPERATORS.len()];
+pub(super) static ATTEMPTS: [[Option<Attempt>; 5]; OPERATORS.len()] = {
+    let mut attempts = [[None; 5]; OPERATORS.len()];
     let (mut counts, mut row) = ([0; OPERATORS.len()], 0);
     while row < SHORTCUTS.len() {
         if let Taken::For(operator, attempt) = SHORTCUTS[row].1 {

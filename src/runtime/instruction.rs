@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use hashbrown::HashMap;
 
-use super::{Class, Operation, Program, SystemName};
+use super::{Amendment, Class, Formula, Operation, Program, SystemName};
 use crate::array::Value;
 use crate::base::error::Error;
 use crate::base::limits::Charge;
@@ -118,6 +118,8 @@ pub enum Instruction {
         right: Input,
         done: u32,
     },
+    /// Stands in place of the first of the instructions that one of [`Code::formulas`] does the work of.
+    Formula(u32),
     Monad(&'static Primitive),
     Dyad(&'static Primitive),
     Call {
@@ -170,6 +172,9 @@ pub enum Instruction {
     },
     /// `(path⊃x)←y`
     StorePicked(Place),
+    /// Tries one of [`Code::amendments`], whose left arguments it takes. If that works, it takes the
+    /// new items too, and passes over the code that would do the same with a mirror.
+    Amend(u32),
     /// Pushes two arrays of the places of the one on top, for `(…x)←y`. One is selected from.
     Mirror {
         deep: bool,
@@ -273,6 +278,8 @@ pub struct Code {
     pub programs: Vec<Rc<Program>>,
     pub system: Vec<&'static SystemName>,
     pub errors: Vec<Error>,
+    pub formulas: Vec<Formula>,
+    pub amendments: Vec<Amendment>,
     /// The address of each step that has been bound.
     pub entries: Vec<Option<u32>>,
     /// In order of address.
@@ -290,6 +297,14 @@ impl Code {
         for address in self.entries.iter_mut().filter_map(Option::take) {
             let step = Target::Step(self.spans[address as usize].step);
             self.instructions[address as usize] = Instruction::Jump(step);
+        }
+    }
+
+    /// The instruction at an address, or the one that a formula has taken the place of.
+    pub fn plain(&self, address: usize) -> Instruction {
+        match self.instructions[address] {
+            Instruction::Formula(i) => self.formulas[i as usize].displaced,
+            other => other,
         }
     }
 

@@ -18,6 +18,7 @@ mod operation;
 pub mod operator;
 pub mod path;
 mod picture;
+mod plans;
 mod program;
 pub mod references;
 mod snapshot;
@@ -30,6 +31,7 @@ pub use instruction::{Bound, Code, Input, Instruction, Place, Spans, Target, Tra
 pub use namespace::{Binding, NameCell, Namespace, Space};
 pub use operation::{Class, Closure, Derived, Form, FrameId, Operand, Operation};
 pub use path::Path;
+pub use plans::{Amendment, Formula, Narrowing, Register, Registers, Source, Step};
 pub use program::{Links, Program};
 pub use snapshot::Snapshot;
 pub use stops::Stops;

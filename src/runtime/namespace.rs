@@ -1,5 +1,6 @@
 //! Namespaces, and the cells that hold what names stand for.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
@@ -62,7 +63,7 @@ pub type NameCell = Rc<RefCell<Binding>>;
 pub type Space = Rc<Namespace>;
 
 thread_local! {
-    /// The namespaces that exist. Arrays and errors know one only by its number.
+    /// The namespaces that exist. Errors know one only by its number.
     static NUMBERED: RefCell<HashMap<u64, Weak<Namespace>>> = RefCell::default();
     static LAST_NUMBER: Cell<u64> = const { Cell::new(0) };
 }
@@ -120,7 +121,27 @@ impl Namespace {
     /// The namespace that a value refers to.
     pub fn of(value: &Value) -> Option<Space> {
         let Value::Ref(reference) = value else { return None };
-        Namespace::numbered(reference.target().number())
+        (reference.target().clone() as Rc<dyn Any>).downcast().ok()
+    }
+
+    /// The same, for a look at it.
+    #[inline]
+    pub fn behind(value: &Value) -> Option<&Namespace> {
+        let Value::Ref(reference) = value else { return None };
+        (&**reference.target() as &dyn Any).downcast_ref()
+    }
+
+    /// Lets `work` read or change the array that a name stands for, if it stands for one.
+    #[inline]
+    pub fn with_array<T>(
+        &self,
+        name: Symbol,
+        work: impl FnOnce(&mut Value) -> Option<T>,
+    ) -> Option<T> {
+        match &mut *self.cells.borrow().get(&name)?.try_borrow_mut().ok()? {
+            Binding::Array(value) => work(value),
+            _ => None,
+        }
     }
 
     pub fn numbered(number: u64) -> Option<Space> {
@@ -190,10 +211,6 @@ impl Namespace {
 }
 
 impl Referent for Namespace {
-    fn number(&self) -> u64 {
-        self.number
-    }
-
     fn display_form(&self) -> String {
         let mut parts = Vec::new();
         for space in std::iter::successors(Some(self), |space| space.parent.as_deref()) {

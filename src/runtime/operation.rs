@@ -79,6 +79,10 @@ struct Node {
     class: Class,
     depth: usize,
     is_direct: bool,
+    /// Whether there is a `?` in it.
+    rolls: bool,
+    /// The primitive operator that made it.
+    kind: Option<OperatorKind>,
     _charge: Charge,
 }
 
@@ -112,7 +116,8 @@ impl Operation {
             _ => false,
         };
         let _charge = Charge::new(size_of::<Node>());
-        Operation(Rc::new(Node { form, class, depth: 0, is_direct, _charge }))
+        let rolls = matches!(form, Form::Primitive(Primitive { glyph: '?', .. }));
+        Operation(Rc::new(Node { form, class, depth: 0, is_direct, rolls, kind: None, _charge }))
     }
 
     pub fn primitive(primitive: &'static Primitive) -> Operation {
@@ -164,17 +169,22 @@ impl Operation {
             },
             _ => Class::Function,
         };
-        let (mut depth, mut is_direct) = (0, form.may_be_direct());
+        let (mut depth, mut is_direct, mut rolls) = (0, form.may_be_direct(), false);
         form.each_part(|part| {
             depth = depth.max(part.0.depth + 1);
             is_direct &= part.is_direct() && depth <= DEEPEST_DIRECT;
+            rolls |= part.0.rolls;
         });
         if depth > MAX_FUNCTION_DEPTH {
             let message = format!("operators and trains can nest only {MAX_FUNCTION_DEPTH} deep");
             return Err(Error::limit(message));
         }
         let _charge = Charge::new(size_of::<Node>());
-        Ok(Operation(Rc::new(Node { form, class, depth, is_direct, _charge })))
+        let kind = match &form {
+            Form::Derived(derived) => derived.kind().map(|(kind, _)| kind),
+            _ => None,
+        };
+        Ok(Operation(Rc::new(Node { form, class, depth, is_direct, rolls, kind, _charge })))
     }
 
     /// This operator applied to operands. It may have its right one already.
@@ -209,6 +219,18 @@ impl Operation {
     #[inline]
     pub fn is_direct(&self) -> bool {
         self.0.is_direct
+    }
+
+    /// Whether it is direct, and no one could tell how often or in what order it was called.
+    #[inline]
+    pub fn is_repeatable(&self) -> bool {
+        self.0.is_direct && !self.0.rolls
+    }
+
+    /// The primitive operator that made it, if one did.
+    #[inline]
+    pub fn operator_kind(&self) -> Option<OperatorKind> {
+        self.0.kind
     }
 
     #[inline]

@@ -21,8 +21,18 @@ pub struct Program {
     code: [RefCell<Code>; 2],
     /// Whether its ordinary code says when each step begins, so that it can pause there.
     is_watched: Cell<bool>,
+    pub whole_frame: WholeFrame,
     /// The links for the namespace that it was last defined in.
     linked: RefCell<Option<(Weak<Namespace>, Links)>>,
+}
+
+/// What `quick/frame/` keeps for a dfn.
+#[derive(Default)]
+pub struct WholeFrame {
+    pub code: RefCell<Code>,
+    /// How many attempts in a row have failed, and how many chances to pass over before the next.
+    pub failures: Cell<u32>,
+    pub rest: Cell<u32>,
 }
 
 impl Program {
@@ -49,7 +59,7 @@ impl Program {
                 uses_outer_locals |= inner.executes || inner.names.iter().any(is_outer);
             });
         }
-        let (code, is_watched, linked) = Default::default();
+        let (code, is_watched, whole_frame, linked) = Default::default();
         Rc::new(Program {
             definition,
             outer,
@@ -57,6 +67,7 @@ impl Program {
             uses_outer_locals,
             code,
             is_watched,
+            whole_frame,
             linked,
         })
     }

@@ -67,6 +67,15 @@ pub struct Mailbox {
 }
 
 impl Mailbox {
+    /// Asks for a function to be called.
+    #[inline(always)]
+    pub fn ask(&self, f: &Operation, left: Option<Value>, right: Value) {
+        self.function.set(Some(f.clone()));
+        self.has_left.set(left.is_some());
+        self.left.replace(left.unwrap_or_default()).discard();
+        self.value.replace(right).discard();
+    }
+
     /// The arguments of the function that has been asked for.
     #[inline(always)]
     pub fn take_arguments(&self) -> (Option<Value>, Value) {
@@ -130,10 +139,7 @@ impl Caller {
             }
             return false;
         }
-        mailbox.function.set(Some(f.clone()));
-        mailbox.has_left.set(left.is_some());
-        mailbox.left.replace(left.unwrap_or_default()).discard();
-        mailbox.value.replace(right).discard();
+        mailbox.ask(f, left, right);
         true
     }
 

@@ -111,6 +111,10 @@ pub struct Definition {
     pub inner: Vec<Rc<Definition>>,
     /// Whether it has a `⍎`, which can reach any name.
     pub executes: bool,
+    /// Whether it mentions `⍺`.
+    pub uses_left: bool,
+    /// Whether it has a `∇`, a `⍎`, a `?`, or a `⎕` or `⍞` for input or output.
+    pub is_unpredictable: bool,
     _charge: Charge,
 }
 
@@ -143,7 +147,7 @@ impl Definition {
 
     pub(super) fn new(sort: Sort, source: &Rc<Source>, span: Span, steps: Vec<Step>) -> Definition {
         let (mut names, mut inner, mut executes) = (Vec::new(), Vec::new(), false);
-        let mut seen = HashSet::new();
+        let (mut seen, mut uses_left, mut is_unpredictable) = (HashSet::new(), false, false);
         if let Sort::Tradfn(header) = &sort {
             names.extend(header.localised().filter(|&name| seen.insert(name)));
         }
@@ -156,6 +160,11 @@ impl Definition {
                 match &token.kind {
                     TokenKind::Name(name) if seen.insert(*name) => names.push(*name),
                     TokenKind::Dfn(dfn) => inner.push(dfn.clone()),
+                    TokenKind::Argument(name) => uses_left |= name.as_str() == "⍺",
+                    TokenKind::System(name) => {
+                        is_unpredictable |= matches!(name.as_str(), "⎕" | "⍞")
+                    }
+                    TokenKind::Del | TokenKind::Glyph('?') => is_unpredictable = true,
                     _ => executes |= token.is_glyph('⍎'),
                 }
             }
@@ -175,6 +184,8 @@ impl Definition {
             shadowed,
             inner,
             executes,
+            uses_left,
+            is_unpredictable: is_unpredictable || executes,
             _charge: Charge::new(size * TOKEN_FOOTPRINT),
         }
     }

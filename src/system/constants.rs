@@ -4,11 +4,25 @@ use super::answer;
 use crate::array::Value;
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::runtime::{Context, Reply};
+use crate::prim::Settings;
+use crate::runtime::{Context, Reply, SystemName};
+
+const ALPHABET: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+const DIGITS: &str = "0123456789";
+
+/// The value of a name that is often in an operand, and that nothing but an assignment can change.
+pub fn constant(system: &SystemName, settings: &Settings) -> Option<Value> {
+    match system.name {
+        "⎕A" => Value::text(ALPHABET).ok(),
+        "⎕D" => Value::text(DIGITS).ok(),
+        "⎕IO" => Some(settings.io().into()),
+        _ => None,
+    }
+}
 
 /// `⎕A`
 pub fn alphabet(_: &mut dyn Context) -> Result<Reply> {
-    answer(Value::vector('A'..='Z')?)
+    answer(Value::text(ALPHABET)?)
 }
 
 /// `⎕AV`: the 256 characters of Classic APL, in Dyalog's order.
@@ -24,7 +38,7 @@ pub fn atomic_vector(_: &mut dyn Context) -> Result<Reply> {
 
 /// `⎕D`
 pub fn digits(_: &mut dyn Context) -> Result<Reply> {
-    answer(Value::vector('0'..='9')?)
+    answer(Value::text(DIGITS)?)
 }
 
 /// `⎕NULL`

@@ -24,6 +24,8 @@ mod spaces;
 mod stop;
 mod variables;
 
+pub use constants::constant;
+
 use std::sync::LazyLock;
 
 use hashbrown::HashMap;

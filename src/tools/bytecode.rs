@@ -150,6 +150,11 @@ fn describe(instruction: Instruction, code: &Code, program: &Program) -> String 
         I::Quick { function, left, right, done } => {
             format!("{}{}{}, then to {done}", input(left), function.glyph(), input(right))
         }
+        I::Formula(i) => {
+            let formula = &code.formulas[i as usize];
+            format!("to {}, or {}", formula.done, describe(formula.displaced, code, program))
+        }
+        I::Amend(i) => place(code.amendments[i as usize].place),
         I::Jump(to) | I::JumpIfGiven(to) | I::Next(_, to) => target(to),
         I::JumpIf(when, to) => format!("{}, {}", u8::from(when), target(to)),
         I::Derive { .. } | I::Index { .. } => String::new(),

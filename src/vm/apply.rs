@@ -1,11 +1,13 @@
 //! Applies every function that is not a defined one: primitives, `⎕` functions, trains, and those
 //! that primitive operators derive.
 
+use super::tasks::Work;
 use super::{Change, Vm};
 use crate::array::Value;
 use crate::base::error::{Error, Result};
 use crate::prim::OperatorKind;
 use crate::quick;
+use crate::quick::series::Series;
 use crate::runtime::operator::{self, Call};
 use crate::runtime::{
     Arguments, Caller, Context, Derived, Form, Operand, Operation, Options, Reply, Role,
@@ -20,7 +22,7 @@ impl Vm {
 
     #[inline]
     pub(super) fn here(&self) -> quick::Here<'_> {
-        quick::Here { space: &self.space, mailbox: &self.mailbox }
+        quick::Here { space: &self.space, mailbox: &self.mailbox, evaluator: self }
     }
 
     pub(super) fn apply_other(
@@ -32,9 +34,13 @@ impl Vm {
         if let Form::Derived(derived) = function.form()
             && self.is_quick()
             && !function.is_direct()
-            && let Some(result) = quick::offer(self.here(), derived, &mut left, &mut right)?
         {
-            return self.answer(Reply::Value(result));
+            if let Some(result) = quick::offer(self.here(), derived, &mut left, &mut right)? {
+                return self.answer(Reply::Value(result));
+            }
+            if let Some(series) = Series::new(derived, &mut left, &mut right)? {
+                return self.start_work(Work::Series(series));
+            }
         }
         let reply = match function.form() {
             Form::Primitive(primitive) if !primitive.is_pure() => {

@@ -10,7 +10,7 @@ use super::pause::Pause;
 use super::{Change, Frame, Vm};
 use crate::array::Value;
 use crate::base::limits::Charge;
-use crate::runtime::{Binding, Operation, Space, Task};
+use crate::runtime::{Binding, Operation, Space};
 
 /// The top of each stack. It can go back only on what it was taken from.
 pub(super) struct Aside {
@@ -19,7 +19,7 @@ pub(super) struct Aside {
     arrays: Vec<Value>,
     operations: Vec<Operation>,
     locals: Vec<Binding>,
-    tasks: Vec<Task>,
+    tasks: Vec<super::tasks::Work>,
     changes: Vec<Change>,
     /// The namespace that was current under them.
     space: Space,

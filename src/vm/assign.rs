@@ -11,7 +11,7 @@ use crate::prim::structure::axis::Axis;
 use crate::prim::structure::catenate;
 use crate::prim::structure::index::{Slots, follow, single_place};
 use crate::prim::structure::selection::{Selection, store_at};
-use crate::quick;
+use crate::quick::amend;
 use crate::runtime::{Binding, Code, Context, Outcome, Place, Reply, Role, SystemName};
 
 impl Vm {
@@ -184,19 +184,7 @@ impl Vm {
                 return array.replace_item(place, combine(0, old)?);
             }
             let selection = Selection::of_slots(settings, array, slots)?;
-            if !modified {
-                return selection.store(array, &new);
-            }
-            selection.check(&new)?;
-            match primitive.and_then(|primitive| primitive.scalar_dyad()) {
-                Some(f)
-                    if quick::is_on()
-                        && quick::modify::numbers(&selection, array, f, settings, &new)? =>
-                {
-                    Ok(())
-                }
-                _ => selection.modify(array, combine),
-            }
+            amend::change(&selection, settings, primitive, array, &new)
         })?;
         if modified {
             self.frame_mut().pass_over_next();

@@ -10,6 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::limits::{self, MAX_CALLS};
 use crate::base::source::{Origin, Source};
 use crate::prim::OperatorKind;
+use crate::quick;
 use crate::runtime::{
     Binding, Class, Closure, Derived, Form, FrameId, Instruction, Operand, Operation, Outcome,
     Program, Reply, Space,
@@ -146,7 +147,7 @@ impl Vm {
 
     /// Whether the top frame, a dfn's, can be used again for the call that gives its result.
     #[inline]
-    fn can_be_reused(&self) -> bool {
+    pub(super) fn can_be_reused(&self) -> bool {
         let own = &self.changes[self.frame().changes as usize..];
         own.iter().all(|change| matches!(change, Change::Space(_) | Change::System(..)))
     }
@@ -159,6 +160,18 @@ impl Vm {
         if let Some(left) = left {
             forget(replace(self.locals.at_mut(first + 1), Binding::Array(left)));
         }
+    }
+
+    /// Makes the top frame, a dfn's, as it would be at the start of a new call with the same operands.
+    #[inline(always)]
+    pub(super) fn begin_again(&mut self, left: Option<Value>, right: Value, operands: usize) {
+        let frame = self.frame_mut();
+        frame.serial = 0;
+        let first = frame.locals as usize;
+        let [omega, alpha, others @ ..] = &mut self.locals[first..] else { return };
+        overwrite(omega, || Binding::Array(right));
+        overwrite(alpha, || left.map_or(Binding::Unset, Binding::Array));
+        others[operands..].iter_mut().for_each(|slot| overwrite(slot, Binding::default));
     }
 
     /// `∇`, which passes on a dop's operands.
@@ -174,14 +187,7 @@ impl Vm {
         let (locals, operands) = (self.frame().locals as usize, definition.operands());
         if tail && self.can_be_reused() {
             self.interrupt.poll()?;
-            self.frame_mut().serial = 0;
-            let slots = &mut self.locals[locals..];
-            overwrite(&mut slots[0], || Binding::Array(right));
-            match left {
-                Some(left) => overwrite(&mut slots[1], || Binding::Array(left)),
-                None => overwrite(&mut slots[1], Binding::default),
-            }
-            slots[2 + operands..].iter_mut().for_each(|slot| overwrite(slot, Binding::default));
+            self.begin_again(left, right, operands);
             return Ok(());
         }
         self.push_frame(self.frame().function.clone())?;
@@ -314,6 +320,12 @@ impl Vm {
 
     /// `⍎text` or `space⍎text`
     pub(super) fn execute_text(&mut self, left: Option<Value>, right: &Value) -> Result<()> {
+        if left.is_none()
+            && self.is_quick()
+            && let Some(numbers) = quick::digits::numerals(right)
+        {
+            return self.answer(Reply::Value(numbers));
+        }
         let space = match left {
             Some(left) => self.space_named(&left, false)?,
             None => self.space.clone(),

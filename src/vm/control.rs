@@ -4,6 +4,7 @@ use super::interpret::Stop;
 use super::{Change, Reach, Vm};
 use crate::array::{Value, matches};
 use crate::base::error::{Error, Result};
+use crate::kernel::compare::near;
 use crate::prim::scalar::conform;
 use crate::runtime::{Binding, Outcome};
 
@@ -110,8 +111,18 @@ impl Vm {
         true
     }
 
+    fn has_traps(&self) -> bool {
+        self.frame().closure().is_some_and(|f| !f.program.definition.traps.is_empty())
+    }
+
     pub(super) fn case(&mut self, slot: usize, list: bool) -> Result<()> {
         let (cases, tolerance) = (self.pop(), self.space.settings.ct());
+        if let (Some(Value::Number(kept)), Value::Number(case), false) =
+            (self.kept(slot), &cases, self.has_traps())
+        {
+            self.push(near(kept.get(), case.get(), tolerance).into());
+            return Ok(());
+        }
         let cases = if list { cases } else { cases.enclose() };
         let mut found = false;
         if let Some(kept) = self.kept(slot) {

@@ -3,10 +3,10 @@
 use std::mem::{forget, replace};
 
 use super::Vm;
-use crate::array::Value;
+use crate::array::{Array, Value};
 use crate::base::error::{Error, Kind, Result};
 use crate::base::limits;
-use crate::prim::scalar;
+use crate::prim::{OperatorKind, scalar};
 use crate::quick;
 use crate::runtime::path::root_of;
 use crate::runtime::{
@@ -141,9 +141,13 @@ impl Vm {
             };
         }
 
+        let mut displaced = None;
         loop {
-            let instruction = &instructions[next];
-            next += 1;
+            // A formula that has not worked hands over to the instruction whose place it took.
+            let instruction = displaced.take().unwrap_or_else(|| {
+                next += 1;
+                &instructions[next - 1]
+            });
             // An arm with a guard is a common case of the one after it.
             match *instruction {
                 // Loads.
@@ -163,8 +167,13 @@ impl Vm {
                 I::Load(_) | I::LoadOperation(..) if self.load_nearby(instruction, closure) => {}
                 I::Load(place) => may_stop!(self.load(place, Class::Array)),
                 I::LoadOperation(place, class) => may_stop!(self.load(place, class)),
+                I::Expect(Place::Global(link), class)
+                    if closure.links[link as usize].borrow().class() == class => {}
+                I::Expect(Place::Local(slot), Class::Array)
+                    if matches!(self.locals.at(locals + slot as usize), Binding::Array(_)) => {}
                 I::Expect(place, class) => may_stop!(self.expect(place, class)),
                 I::ExpectMember(name, class) => may_stop!(self.expect_member(name, class)),
+                I::Member(name, Class::Array) if self.load_member(name) => {}
                 I::Member(name, class) => may_stop!(self.member(name, class)),
                 I::System(system) => may_move!(self.read_system(system)),
                 I::Dfn(i) => self.make_dfn(&code.programs[i as usize]),
@@ -204,6 +213,21 @@ impl Vm {
                         next = done as usize;
                     }
                 }
+                I::Formula(i) => {
+                    let formula = &code.formulas[i as usize];
+                    if self.on_registers(formula, running, locals).is_some() {
+                        next = formula.done as usize;
+                        match formula.result.map(|register| formula.registers.get(register)) {
+                            Some(x) if x.is_nan() => self.push(quick::formula::from_register(x)),
+                            Some(x) => give!(x),
+                            None => {}
+                        }
+                    } else if formula.is_chain && self.fused(formula, running, locals) {
+                        next = formula.done as usize;
+                    } else {
+                        displaced = Some(&formula.displaced);
+                    }
+                }
                 I::ScalarDyad(function) => {
                     let (left, right) = (self.pop(), self.pop());
                     if let Some(x) = self.real(function, left.as_real(), right.as_real()) {
@@ -233,19 +257,35 @@ impl Vm {
                     self.push(result);
                 }
                 I::Dyad(primitive) => {
-                    let (left, right) = (self.pop(), self.pop());
+                    let (mut left, right) = (self.pop(), self.pop());
+                    if matches!(primitive.glyph, ',' | '⍪')
+                        && left.as_array().is_some_and(Array::is_worth_sharing)
+                        && quick::is_on()
+                        && self.lengthen(primitive, &mut left, &right)
+                    {
+                        self.push(left);
+                        continue;
+                    }
                     let result =
                         may_fail!(primitive.call_dyad(&self.space.settings, None, left, right));
                     self.push(result);
                 }
                 I::Call { dyadic, tail } => {
                     let callee = self.pop_operation();
+                    if callee.is_direct() && self.is_quick() {
+                        may_fail!(self.call_directly(&callee, dyadic, &instructions[next..]));
+                        continue;
+                    }
                     may_move!(self.call_from_stack(&callee, dyadic, tail));
                 }
                 I::CallConstant { function, dyadic }
                     if code.operations[function as usize].is_direct() && self.is_quick() =>
                 {
-                    may_fail!(self.call_directly(&code.operations[function as usize], dyadic));
+                    may_fail!(self.call_directly(
+                        &code.operations[function as usize],
+                        dyadic,
+                        &instructions[next..]
+                    ));
                 }
                 I::CallConstant { function: constant, dyadic } => {
                     may_move!(self.call_constant(&code.operations[constant as usize], dyadic));
@@ -277,6 +317,12 @@ impl Vm {
                     });
                 }
                 I::Store(place) => may_fail!(self.store(place, code, false)),
+                I::Update(Place::Local(slot))
+                    if self.locals.at(locals + slot as usize).is_set() =>
+                {
+                    let value = self.pop();
+                    overwrite(self.locals.at_mut(locals + slot as usize), || Binding::Array(value));
+                }
                 I::Update(place) => may_fail!(self.store(place, code, true)),
                 I::StoreOperation(place) => may_fail!(self.store_operation(place)),
                 I::Hide(slot) => self.hide_local(slot as usize),
@@ -290,12 +336,22 @@ impl Vm {
                     may_move!(self.store_indexed(place, code, (slots, given), modified))
                 }
                 I::StorePicked(place) => may_fail!(self.store_picked(place, code)),
+                I::Amend(i) => {
+                    next =
+                        self.amend(&code.amendments[i as usize]).map_or(next, |done| done as usize)
+                }
                 I::Mirror { deep } => may_fail!(self.mirror(deep)),
                 I::Selected => may_fail!(self.selected()),
                 I::Select { modified } => may_move!(self.select(modified)),
                 I::Unpack(count) => may_fail!(self.unpack(count as usize)),
 
                 // Namespaces.
+                I::Visit(1)
+                    if self.is_quick()
+                        && let Some(count) = self.store_member(&instructions[next..]) =>
+                {
+                    next += count
+                }
                 I::Visit(arrays) => may_fail!(self.begin_visit(arrays as usize)),
                 I::Revisit { start, gives } => may_move!(self.revisit(start, gives)),
                 I::Enter(slot) => may_fail!(self.enter_with(slot as usize)),
@@ -368,7 +424,17 @@ impl Vm {
     }
 
     #[inline(never)]
-    fn call_directly(&mut self, function: &Operation, dyadic: bool) -> Result<()> {
+    fn call_directly(
+        &mut self,
+        function: &Operation,
+        dyadic: bool,
+        upcoming: &[Instruction],
+    ) -> Result<()> {
+        if function.operator_kind() == Some(OperatorKind::At)
+            && self.at_in_place(function, dyadic, upcoming)
+        {
+            return Ok(());
+        }
         let (left, right) = (dyadic.then(|| self.pop()), self.pop());
         let result = quick::direct::call(self.here(), function, left, right)?;
         self.push(result);

@@ -24,6 +24,8 @@ mod call;
 mod context;
 mod control;
 mod failure;
+mod formula;
+mod in_place;
 mod interpret;
 mod link;
 mod names;
@@ -40,6 +42,7 @@ mod tradfn;
 mod trap;
 mod visit;
 mod watch;
+mod whole_frame;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -50,9 +53,7 @@ use crate::array::Value;
 use crate::base::circles::CollectOnDrop;
 use crate::base::limits::{self, Interrupt};
 use crate::host::Host;
-use crate::runtime::{
-    Binding, Closure, Mailbox, NameCell, Operation, Program, Space, Task, Workspace,
-};
+use crate::runtime::{Binding, Closure, Mailbox, NameCell, Operation, Program, Space, Workspace};
 use crate::system::Swap;
 use crate::view::{Figure, Log};
 pub use aside::AllCalls;
@@ -147,7 +148,7 @@ pub struct Vm {
     operations: Vec<Operation>,
     locals: Stack<Binding>,
     frames: Stack<Frame>,
-    tasks: Vec<Task>,
+    tasks: Vec<tasks::Work>,
     changes: Vec<Change>,
     /// How many frames belong to a run that is waiting for this one, as a paused one is.
     floor: usize,

@@ -26,7 +26,13 @@ pub(super) enum Home {
 impl Vm {
     /// The frame of the dfn that the one at `index` is written in, if that call has not ended.
     fn parent_frame(&self, index: usize) -> Option<usize> {
-        let parent = self.frames[index].closure()?.parent?;
+        self.frame_around(self.frames[index].closure()?)
+    }
+
+    /// The same for a dfn that need not be running.
+    #[inline]
+    pub(super) fn frame_around(&self, closure: &Closure) -> Option<usize> {
+        let parent = closure.parent?;
         let is_alive = self.frames.get(parent.index as usize)?.serial == parent.serial;
         is_alive.then_some(parent.index as usize)
     }
@@ -97,7 +103,7 @@ impl Vm {
     }
 
     /// Where a dfn's frame keeps a name, set or not.
-    fn home_in(&self, frame: usize, name: Symbol) -> Option<Home> {
+    pub(super) fn home_in(&self, frame: usize, name: Symbol) -> Option<Home> {
         let slot = self.frames[frame].closure()?.program.definition.slot_of(name)?;
         Some(Home::Slot(self.frames[frame].locals as usize + slot))
     }
@@ -168,7 +174,7 @@ impl Vm {
     }
 
     #[inline]
-    fn outer_slot(&self, depth: u8, slot: u32) -> Option<usize> {
+    pub(super) fn outer_slot(&self, depth: u8, slot: u32) -> Option<usize> {
         let frame =
             (0..depth).try_fold(self.frames.len() - 1, |frame, _| self.parent_frame(frame))?;
         Some(self.frames[frame].locals as usize + slot as usize)

@@ -215,7 +215,7 @@ impl Vm {
             let function = self.pop_operation();
             if let Some(f) = function.as_primitive().and_then(|primitive| primitive.scalar_dyad())
                 && self.is_quick()
-                && quick::modify::numbers(&selection, &mut array, f, &self.space.settings, &new)?
+                && quick::amend::numbers(&selection, &mut array, f, &self.space.settings, &new)?
             {
                 self.arrays.push(array);
                 return Ok(());

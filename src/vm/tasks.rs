@@ -6,14 +6,25 @@ use super::interpret::Running;
 use super::{Frame, Vm};
 use crate::array::Value;
 use crate::base::error::Result;
+use crate::quick::series::Series;
 use crate::runtime::{Outcome, Task};
+
+/// What a frame that runs no code is doing.
+pub(super) enum Work {
+    Task(Task),
+    Series(Box<Series>),
+}
 
 impl Vm {
     pub(super) fn start_task(&mut self, task: Task) -> Result<()> {
+        self.start_work(Work::Task(task))
+    }
+
+    pub(super) fn start_work(&mut self, work: Work) -> Result<()> {
         let lends_locals = self.frames.last().is_some_and(|frame| frame.lends_locals);
         self.push_frame(None)?;
         self.frame_mut().lends_locals = lends_locals;
-        self.tasks.push(task);
+        self.tasks.push(work);
         Ok(())
     }
 
@@ -26,8 +37,21 @@ impl Vm {
 
     #[inline(always)]
     fn poll_task(&mut self) -> Poll<Result<Outcome>> {
-        let task = self.tasks.last_mut().expect("a task has a frame");
-        task.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop()))
+        let series = match self.tasks.last_mut().expect("a task has a frame") {
+            Work::Task(task) => {
+                return task.as_mut().poll(&mut std::task::Context::from_waker(Waker::noop()));
+            }
+            Work::Series(series) => series,
+        };
+        let (left, right) = match series.has_begun() {
+            false => series.first_call(),
+            true if series.is_at_last_call() => {
+                return Poll::Ready(series.finish(self.mailbox.take()));
+            }
+            true => series.next_call(self.mailbox.take())?,
+        };
+        self.mailbox.ask(&series.function, left, right);
+        Poll::Pending
     }
 
     /// Whether the top frame was called by a task, and has nothing left but its result and its locals.
@@ -45,12 +69,22 @@ impl Vm {
     /// same dfn again, as `¨` does, the frame is kept for it, and this gives true.
     #[inline(always)]
     pub(super) fn return_to_task(&mut self, value: Value, running: Running) -> Result<bool> {
+        let definition = &running.closure.program.definition;
+        if let Some(Work::Series(series)) = self.tasks.last_mut()
+            && !series.is_at_last_call()
+            && series.function.is_identical(running.function)
+            && definition.is_dfn()
+            && !self.interrupt.is_raised()
+        {
+            let (left, right) = series.next_call(Outcome::Value(value))?;
+            self.begin_again(left, right, 0);
+            return Ok(true);
+        }
         self.drop_locals(self.frame().locals as usize);
         self.mailbox.put_value(value);
         if let Poll::Ready(outcome) = self.poll_task() {
             return self.leave_for_task(Poll::Ready(outcome)).map(|()| false);
         }
-        let definition = &running.closure.program.definition;
         if definition.is_dfn() && !self.interrupt.is_raised() {
             match self.mailbox.function.take() {
                 Some(next) if next.is_identical(running.function) => {

@@ -59,6 +59,15 @@ impl Vm {
         Ok(None)
     }
 
+    /// The same for one reference, if its member is an array. Tells whether it is.
+    #[inline(never)]
+    pub(super) fn load_member(&mut self, name: Symbol) -> bool {
+        let Some(top) = self.arrays.last_mut() else { return false };
+        let member = Namespace::behind(top)
+            .and_then(|space| space.with_array(name, |value| Some(value.clone())));
+        member.map(|member| *top = member).is_some()
+    }
+
     /// Drops the references on top, unless their member is of another class.
     pub(super) fn expect_member(&mut self, name: Symbol, class: Class) -> Result<Option<Stop>> {
         let first = Namespace::of(&self.arrays[self.arrays.len() - 1].first());

@@ -10,7 +10,7 @@ use super::pause::Pause;
 use super::stepping::Sighting;
 use super::{Reach, Vm};
 use crate::base::error::{Error, Kind, Result};
-use crate::quick;
+
 use crate::runtime::{Operation, Program};
 
 #[derive(Default)]
@@ -54,7 +54,7 @@ impl Vm {
         let is_stepping_in = self.stepping.as_ref().is_some_and(|stepping| stepping.goes_in());
         let may_stop = !stops.functions.is_empty() || is_stepping_in;
         self.debugger.watches_calls = may_stop && self.reach == Reach::MayPause;
-        quick::call_every_dfn(self.debugger.watches_calls);
+
         if self.debugger.watches_calls {
             // This sends every call the slow way, through `check_depth`.
             self.checked_depth = 0;

@@ -7,6 +7,7 @@ mod arrays;
 mod csv;
 mod html;
 mod identities;
+mod programs;
 mod quick_paths;
 mod regex;
 mod robustness;

@@ -22,8 +22,7 @@ pub fn can_overwrite(
     let Value::Array(array) = target else { return false };
     let is_float = array.ty() == Type::F64;
     array.len() * array.ty().width() >= WORTH_REUSING
-        && std::rc::Rc::strong_count(array) == 1
-        && std::rc::Rc::weak_count(array) == 0
+        && array.is_unshared()
         && (Type::I8..=Type::F64).contains(&array.ty())
         && other.ty() <= array.ty()
         && match function {

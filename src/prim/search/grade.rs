@@ -36,7 +36,7 @@ pub fn sort(down: bool, right: &Value) -> Result<Value> {
     Ok(out.finish())
 }
 
-fn order(down: bool, right: &Value) -> Result<Indices> {
+pub fn order(down: bool, right: &Value) -> Result<Indices> {
     if right.rank() == 0 {
         let error =
             Error::rank(format!("{} is a scalar, which cannot be graded", right.describe()));

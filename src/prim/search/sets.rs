@@ -149,17 +149,6 @@ impl Groups {
         Ok(Groups { of_cell, firsts })
     }
 
-    /// How many cells each group has.
-    pub fn sizes(&self) -> Result<Indices> {
-        let mut sizes = Indices::zeros(self.firsts.len())?;
-        let counts = &mut *sizes;
-        in_chunks(self.of_cell.len(), 1, |part| {
-            self.of_cell[part].iter().for_each(|&group| counts[group as usize] += 1);
-            Ok(())
-        })?;
-        Ok(sizes)
-    }
-
     /// All the cells, group after group, and where each group ends.
     pub fn members(&self) -> Result<(Indices, Indices)> {
         let (mut cells, mut ends) =

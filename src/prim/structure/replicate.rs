@@ -97,8 +97,7 @@ pub fn compress(mask: &Array, right: Value, axis: usize) -> Result<Value> {
     }
     let array = right.into_array();
     let whole = array
-        .ty()
-        .for_cells(along.inner)
+        .type_for_cells(along.inner)
         .or((array.ty() == Type::Bit && along.inner == 1).then_some(Type::Bit));
     let Some(whole) = whole.filter(|_| along.outer == 1) else {
         return Ok(array.gather(along, &places_of_ones(words, kept)?, &shape)?.finish());

@@ -23,7 +23,7 @@ pub fn reverse(settings: &Settings, axis: Axis, right: Value) -> Result<Value> {
     let Some(array) = right.as_array().filter(|array| !array.is_empty() && along.len > 1) else {
         return Ok(right);
     };
-    let whole = array.ty().for_cells(along.inner);
+    let whole = array.type_for_cells(along.inner);
     if along.inner > 1 && whole.is_none() {
         let places = Indices::collect(along.len, (0..along.len).rev())?;
         return Ok(array.gather(along, &places, array.shape())?.finish());

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::{axis, reshape_to};
-use crate::array::{Along, Array, Draft, Shape, Value, checked_length, checked_shape, counted};
+use crate::array::{
+    Along, Array, Draft, Shape, Value, cell_size, checked_length, checked_shape, counted,
+};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Size;
 use crate::kernel::copy::Rows;
@@ -97,7 +99,7 @@ fn vector_view(vector: &Rc<Array>, Window { start, len }: Window) -> Result<Valu
     if len == vector.len() {
         return Ok(Value::Array(vector.clone()));
     } else if len < vector.len() {
-        return vector.section(start as usize, &[len]);
+        return vector.part(start as usize, &[len]);
     }
     let mut out = Array::blank(vector.ty(), &[len])?;
     out.fill(&vector.prototype()?)?;
@@ -118,6 +120,13 @@ pub fn view(right: Value, windows: &[Window]) -> Result<Value> {
         return Ok(Array::filled(&shape, &original.prototype()?)?.finish());
     }
     let pads = |axis: usize| (kept(axis) as usize) < shape[axis];
+    // Whole major cells lie side by side.
+    if !shape.is_empty()
+        && !pads(0)
+        && (1..shape.len()).all(|axis| !pads(axis) && shape[axis] == original.shape()[axis])
+    {
+        return original.part(windows[0].start as usize * cell_size(&shape[1..]), &shape);
+    }
     let fill = (0..shape.len()).any(pads).then(|| original.prototype()).transpose()?;
 
     // One axis at a time, and those that shrink first.

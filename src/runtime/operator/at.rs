@@ -10,7 +10,7 @@ use crate::prim::structure::selection::Selection;
 use crate::runtime::{Operand, Reply};
 
 /// What simple indices select is major cells. Nested ones choose or reach.
-fn at_indices(settings: &Settings, array: &Value, indices: &Value) -> Result<Selection> {
+pub fn at_indices(settings: &Settings, array: &Value, indices: &Value) -> Result<Selection> {
     if !indices.is_simple() {
         return Selection::of_paths(settings, array, indices);
     }

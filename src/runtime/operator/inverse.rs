@@ -21,7 +21,8 @@ enum Sought {
 }
 
 thread_local! {
-    static PARSED: RefCell<HashMap<String, Rc<Definition>>> = RefCell::default();
+    /// Each body that has been used, with the code that has been bound for it.
+static PARSED: RefCell<HashMap<String, Rc<Program>>> = RefCell::default();
 }
 
 pub fn inverse(f: &Operation, has_left: bool, space: &Space) -> Result<Operation> {
@@ -60,15 +61,21 @@ impl Inverter<'_> {
         if body.is_empty() {
             return Err(none());
         }
-        let text =
-            format!("f←{{{body} ⋄ ⎕SIGNAL⊂('EN' 11)('Message' 'no argument gives this result')}}");
-        let known = PARSED.with_borrow(|parsed| parsed.get(&text).cloned());
-        let parse = || {
-            Definition::function(&Source::new(text.clone(), Origin::Internal)).map(|named| named.1)
+        let program = match PARSED.with_borrow(|parsed| parsed.get(body).cloned()) {
+            Some(program) => program,
+            None => {
+                let text = format!(
+                    "f←{{{body} ⋄ ⎕SIGNAL⊂('EN' 11)('Message' 'no argument gives this result')}}"
+                );
+                let program = Program::new(
+                    Definition::function(&Source::new(text, Origin::Internal))?.1,
+                    false,
+                );
+                PARSED.with_borrow_mut(|parsed| parsed.insert(body.into(), program.clone()));
+                program
+            }
         };
-        let definition = known.map_or_else(parse, Ok)?;
-        PARSED.with_borrow_mut(|parsed| parsed.insert(text, definition.clone()));
-        Ok(Operation::defined(Program::new(definition, false), self.space, None))
+        Ok(Operation::defined(program, self.space, None))
     }
 
     fn primitive(

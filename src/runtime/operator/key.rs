@@ -39,7 +39,7 @@ impl Keyed {
         Ok(Keyed { groups: Groups::new(settings, &keys)?, keys: keys.into_array(), values })
     }
 
-    fn values(&self, settings: &Settings) -> Result<Value> {
+    pub fn values(&self, settings: &Settings) -> Result<Value> {
         self.values.clone().map_or_else(|| iota(settings, &self.keys.shape()[0].into()), Ok)
     }
 

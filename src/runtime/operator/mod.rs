@@ -9,7 +9,7 @@
 //! At each `await` it hands the call to the evaluator, and waits. Nothing here is quick: `quick/`
 //! has the short cuts, and each must give just what the definition does.
 
-mod at;
+pub mod at;
 mod compose;
 pub mod each;
 mod inverse;

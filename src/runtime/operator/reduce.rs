@@ -182,7 +182,7 @@ pub fn reduce(f: Operation, axis: Axis, Call { caller, left, right }: Call) -> R
 
 /// The functions that take a scan from one item to the next, at even and at odd steps, if there are
 /// any. `+\` is a running total, and `-\` is one that takes away and adds in turn.
-fn running_steps(f: &Operation, array: &Value) -> Option<[Operation; 2]> {
+pub fn running_steps(f: &Operation, array: &Value) -> Option<[Operation; 2]> {
     let primitive = f.unqualified().as_primitive()?;
     if primitive.scalar_dyad() == Some(ScalarDyad::Minus) && array.ty().is_number() {
         return Some([

@@ -25,6 +25,13 @@ pub struct Windows {
 }
 
 impl Windows {
+    /// How much of a window is padding, if it is `start` along an axis of `len` items. It is negative
+    /// if that is at the far end.
+    pub fn padding(start: usize, size: usize, len: usize) -> i64 {
+        let first = start as i64 - (size as i64 - 1) / 2;
+        if first < 0 { -first } else { (len as i64 - first - size as i64).min(0) }
+    }
+
     pub fn new(operand: &Value, array: &Value) -> Result<Windows> {
         let axes = operand.shape().last().copied().unwrap_or(1);
         let numbers =
@@ -81,10 +88,8 @@ pub fn stencil(f: Operation, sizes: &Value, call: Call) -> Result<Reply> {
             limits::poll_at(i)?;
             let (mut rest, mut corner) = (i, 0);
             for axis in (0..axes).rev() {
-                let (start, len) = (rest % frame[axis] * steps[axis], sizes[axis] as i64);
-                let first = start as i64 - (len - 1) / 2;
-                let fill =
-                    if first < 0 { -first } else { (shape[axis] as i64 - first - len).min(0) };
+                let start = rest % frame[axis] * steps[axis];
+                let fill = Windows::padding(start, sizes[axis], shape[axis]);
                 if std::mem::replace(&mut padding[axis], fill) != fill {
                     left = None;
                 }

@@ -29,11 +29,6 @@ struct Written(String);
 impl crate::base::circles::Holder for Written {}
 
 impl Referent for Written {
-    /// No namespace has this one.
-    fn number(&self) -> u64 {
-        0
-    }
-
     fn display_form(&self) -> String {
         self.0.clone()
     }

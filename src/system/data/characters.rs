@@ -11,12 +11,24 @@ use crate::syntax::parse_number;
 
 /// `⎕UCS`
 pub fn unicode_convert(_: &mut dyn Context, Arguments { left, right }: Arguments) -> Result<Reply> {
-    Ok(Reply::Value(match (left, &right) {
-        (None, Value::Char(code)) => Value::number(*code as f64),
-        (None, _) if right.ty().is_char() => code_points(&right.into_array())?,
-        (None, _) => characters(&right)?,
-        (Some(scheme), _) => recode(&scheme.to_working_text("the left argument of ⎕UCS")?, &right)?,
+    Ok(Reply::Value(match left {
+        None => other_form(right)?,
+        Some(scheme) => recode(&scheme.to_working_text("the left argument of ⎕UCS")?, &right)?,
     }))
+}
+
+/// The codes of characters, or the characters of codes.
+pub fn other_form(right: Value) -> Result<Value> {
+    match right {
+        Value::Char(code) => Ok(Value::number(code as f64)),
+        Value::Number(x)
+            if right.ty().is_integer() && (0.0..=char::MAX as u32 as f64).contains(&x.get()) =>
+        {
+            Ok(Value::Char(x.get() as u64))
+        }
+        _ if right.ty().is_char() => code_points(&right.into_array()),
+        _ => characters(&right),
+    }
 }
 
 fn code_points(text: &Array) -> Result<Value> {

@@ -13,6 +13,8 @@ mod text;
 
 pub use options::Variant;
 
+pub use characters::other_form;
+
 use crate::runtime::{Role, SystemName};
 
 pub static NAMES: &[SystemName] = &[

@@ -35,9 +35,11 @@ impl Canvas {
         let (count, room) = (*left.shape().first()?, self.room.saturating_sub(7));
         let across = result.shape().last().copied().unwrap_or(1);
         let cell = &left.shape()[1..];
-        let sought = |i: usize| match right.as_array().filter(|_| !cell.is_empty()) {
-            Some(whole) => whole.cell(i, cell).map_or("…".into(), |it| self.item(&it)),
-            None => self.item(&right.get(i)),
+        let sought = |i: usize| match right {
+            Value::Array(whole) if !cell.is_empty() => {
+                whole.cell(i, cell).map_or("…".into(), |it| self.item(&it))
+            }
+            _ => self.item(&right.get(i)),
         };
         let known =
             Grid::fit(0..count, room, |i| vec![self.major_cell(left, i), (i + origin).to_string()]);

@@ -68,8 +68,8 @@ impl Canvas {
 
     /// An array's `i`th item, or row, or plane, within a line.
     fn major_cell(&self, array: &Value, i: usize) -> String {
-        match (array.as_array(), array.shape()) {
-            (Some(whole), [_, cell @ ..]) if !cell.is_empty() => whole
+        match (array, array.shape()) {
+            (Value::Array(whole), [_, cell @ ..]) if !cell.is_empty() => whole
                 .cell(i, cell)
                 .map_or("…".into(), |it| argument(&it, self.style, 2 * ITEM, true)),
             _ => self.item(&array.get(i)),

@@ -64,9 +64,9 @@ impl Canvas {
         let Drawing { right, result, places, .. } = drawing;
         let windows = places.as_ref().filter(|windows| !windows.is_empty())?;
         let cell = result.shape().get(windows.rank()..)?;
-        let given = |i: usize| match result.as_array().filter(|_| !cell.is_empty()) {
-            Some(whole) => whole.cell(i, cell).unwrap_or_default(),
-            None => result.get(i),
+        let given = |i: usize| match result {
+            Value::Array(whole) if !cell.is_empty() => whole.cell(i, cell).unwrap_or_default(),
+            _ => result.get(i),
         };
         let draw = |i: usize| {
             let window = windows.get(i);

@@ -1,0 +1,125 @@
+//! `f¨`, `f/` and `f⍣n` for a dfn, as loops that the evaluator can turn by itself.
+//!
+//! A definition is a task, which is resumed through the mailbox after every call. A series is only
+//! some counters, so the dfn's frame can take its next arguments straight from it.
+
+use std::mem::take;
+
+use crate::array::{Value, count_items};
+use crate::base::error::Result;
+use crate::base::limits;
+use crate::prim::OperatorKind;
+use crate::runtime::operator::each::{Outcomes, Pairs};
+use crate::runtime::{Derived, Operand, Operation, Outcome};
+
+pub struct Series {
+    pub function: Operation,
+    left: Option<Value>,
+    right: Value,
+    /// How many calls have been begun, and how many there will be.
+    begun: usize,
+    count: usize,
+    kind: Kind,
+}
+
+enum Kind {
+    Each(Pairs, Outcomes),
+    Reduce,
+    Power,
+}
+
+impl Series {
+    /// It takes the arguments, if it can stand in for this call.
+    pub fn new(
+        derived: &Derived,
+        left: &mut Option<Value>,
+        right: &mut Value,
+    ) -> Result<Option<Box<Series>>> {
+        let Some(Operand::Function(function)) = &derived.left else { return Ok(None) };
+        let (kind, count) = match (derived.kind(), &derived.right) {
+            _ if function.closure().is_none() => return Ok(None),
+            (Some((OperatorKind::Each, None)), _) => {
+                let pairs = Pairs::in_step(left.as_ref(), right)?;
+                let count = count_items(&pairs.shape)?;
+                (Kind::Each(pairs, Outcomes::new(count)?), count)
+            }
+            (Some((OperatorKind::Reduce | OperatorKind::ReduceFirst, None)), _)
+                if left.is_none() && right.rank() == 1 =>
+            {
+                (Kind::Reduce, right.len().saturating_sub(1))
+            }
+            (Some((OperatorKind::Power, None)), Some(Operand::Array(times @ Value::Number(x))))
+                if times.ty().is_integer() =>
+            {
+                (Kind::Power, x.get() as usize)
+            }
+            _ => return Ok(None),
+        };
+        let series = || Series {
+            function: function.clone(),
+            left: left.take(),
+            right: take(right),
+            begun: 0,
+            count,
+            kind,
+        };
+        Ok((count > 0).then(series).map(Box::new))
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.begun > 0
+    }
+
+    #[inline(always)]
+    pub fn is_at_last_call(&self) -> bool {
+        self.begun == self.count
+    }
+
+    pub fn first_call(&mut self) -> (Option<Value>, Value) {
+        let so_far = match self.kind {
+            Kind::Each(..) => Value::default(),
+            Kind::Reduce => self.right.get(self.count),
+            Kind::Power => take(&mut self.right),
+        };
+        self.arguments(so_far)
+    }
+
+    /// Takes the outcome of a call that is not the last, and gives the arguments of the next.
+    #[inline(always)]
+    pub fn next_call(&mut self, outcome: Outcome) -> Result<(Option<Value>, Value)> {
+        limits::check_budget()?;
+        let so_far = match &mut self.kind {
+            Kind::Each(_, outcomes) => {
+                outcomes.add(outcome);
+                Value::default()
+            }
+            _ => outcome.value()?,
+        };
+        Ok(self.arguments(so_far))
+    }
+
+    #[inline(always)]
+    fn arguments(&mut self, so_far: Value) -> (Option<Value>, Value) {
+        self.begun += 1;
+        match &self.kind {
+            Kind::Each(pairs, _) => {
+                so_far.discard();
+                pairs.get(self.begun - 1, self.left.as_ref(), &self.right)
+            }
+            Kind::Reduce => (Some(self.right.get(self.count - self.begun)), so_far),
+            Kind::Power => (self.left.clone(), so_far),
+        }
+    }
+
+    /// Takes the outcome of the last call, and gives that of the whole.
+    pub fn finish(&mut self, outcome: Outcome) -> Result<Outcome> {
+        match std::mem::replace(&mut self.kind, Kind::Power) {
+            Kind::Each(pairs, mut outcomes) => {
+                outcomes.add(outcome);
+                outcomes.finish(self.count, |items| items.finish(&pairs.shape))
+            }
+            Kind::Reduce => Ok(Outcome::Value(outcome.value()?.enclose())),
+            Kind::Power => Ok(outcome),
+        }
+    }
+}

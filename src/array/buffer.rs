@@ -56,7 +56,7 @@ const fn size_class(words: usize) -> (usize, usize) {
 
 impl Buffer {
     /// The most words that need no allocation.
-    pub(super) const INLINE: usize = 4;
+    pub const INLINE: usize = 4;
 
     #[inline]
     pub fn new(words: usize) -> Result<Buffer> {
@@ -121,11 +121,17 @@ impl Buffer {
 
     #[inline(always)]
     pub fn view<T: Pod>(&self, len: usize) -> &[T] {
+        if size_of::<T>() <= 8 && size_of::<T>().is_power_of_two() {
+            return &bytemuck::cast_slice(self.words())[..len];
+        }
         bytemuck::cast_slice(&bytemuck::cast_slice::<_, u8>(self.words())[..len * size_of::<T>()])
     }
 
     #[inline(always)]
     pub fn view_mut<T: Pod>(&mut self, len: usize) -> &mut [T] {
+        if size_of::<T>() <= 8 && size_of::<T>().is_power_of_two() {
+            return &mut bytemuck::cast_slice_mut(self.words_mut())[..len];
+        }
         let bytes = bytemuck::cast_slice_mut::<_, u8>(self.words_mut());
         bytemuck::cast_slice_mut(&mut bytes[..len * size_of::<T>()])
     }

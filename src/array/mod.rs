@@ -37,7 +37,7 @@ pub use builder::Builder;
 pub use dispose::dispose;
 pub use draft::Draft;
 pub use growing::Growing;
-pub use order::{compare_cells, matches};
+pub use order::{compare_cells, matches, runs_match};
 pub use shape::{
     Along, Shape, cell_size, checked_length, checked_shape, count_items, count_places, shape_of,
 };

@@ -155,6 +155,8 @@ impl Array {
         }
         if let Some(cell) = self.short_cell(inner, len.max(places.len())).filter(|_| outer >= 32) {
             shuffle::in_rows(self.bytes(), cell, len, places, out.bytes_mut());
+        } else if let (&[place], 1, 1..=8) = (places, inner, self.ty.width()) {
+            by_width!(self.ty, T => copy::every::<T>(&self.slice()[place as usize..], len, out.slice_mut()));
         } else if is_run(places) {
             let (from, run) = (places[0] as usize * inner, places.len() * inner);
             let from_step = along.block();
@@ -165,6 +167,18 @@ impl Array {
         } else if let (2.., Some(whole)) = (inner, self.type_for_cells(inner)) {
             // A short cell moves as one wide item.
             by_width!(whole, T => copy::gather::<T>(cast_slice(self.bytes()), len, places, cast_slice_mut(out.bytes_mut())));
+        } else if self.ty == Type::Bit && (2..=64).contains(&inner) {
+            let (words, mut writer) = (self.words(), bits::Writer::new(out.words_mut()));
+            for block in 0..outer {
+                for &place in places {
+                    writer.push(
+                        bits::read(words, (block * len + place as usize) * inner)
+                            & bits::mask(inner),
+                        inner,
+                    );
+                }
+            }
+            writer.finish();
         } else if inner > 1 && outer == 1 {
             out.copy_runs(
                 self,
@@ -174,6 +188,13 @@ impl Array {
         } else if inner > 1 {
             let cells = (0..outer).flat_map(|o| places.iter().map(move |&i| o * len + i as usize));
             out.copy_runs(self, inner, cells.enumerate().map(|(to, i)| (i * inner, to * inner)));
+        } else if self.ty == Type::Bit
+            && outer > 1
+            && self.len <= 1 << 24
+            && places.len() * 8 >= len
+        {
+            // Bytes are quicker to pick from, by enough to pay for two conversions.
+            return self.to_type(Type::I8)?.gather(along, places, shape)?.to_type(Type::Bit);
         } else if self.ty == Type::Bit {
             let (words, mut writer) = (self.words(), bits::Writer::new(out.words_mut()));
             for (row, some) in (0..outer).flat_map(|o| places.chunks(64).map(move |c| (o, c))) {
@@ -247,6 +268,10 @@ impl Array {
             _ if cell > 1 => {
                 let cells = (0..self.len / cell).flat_map(|i| std::iter::repeat_n(i, times));
                 out.copy_runs(self, cell, cells.enumerate().map(|(to, i)| (i * cell, to * cell)));
+            }
+            Type::Bit if times <= 32 => {
+                let len = out.len;
+                copy::repeat_bits(self.words(), times, out.words_mut(), len)
             }
             Type::Bit => {
                 let words = out.words_mut();

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::{Array, Shape, Type, Value, by_lane};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{self, CHUNK};
+use crate::kernel::bits;
 use crate::kernel::compare::{complex_near, near};
 
 /// `a=b` for simple scalars, and false if either is anything else.
@@ -24,6 +25,12 @@ pub(super) fn scalars_match(a: &Value, b: &Value, tolerance: f64) -> bool {
 #[inline]
 pub fn matches(a: &Value, b: &Value, tolerance: f64) -> Result<bool> {
     match (a, b) {
+        (Value::Array(a), Value::Array(b)) if a.len() != b.len() => Ok(false),
+        (Value::Array(a), Value::Array(b))
+            if a.rank() == 1 && b.rank() == 1 && a.ty() == b.ty() && a.ty() != Type::Nested =>
+        {
+            Ok(Rc::ptr_eq(a, b) || runs_match(a, 0, b, 0, a.len(), tolerance)?)
+        }
         (Value::Array(a), Value::Array(b)) => arrays_match(a, b, tolerance),
         _ => Ok(scalars_match(a, b, tolerance)),
     }
@@ -47,7 +54,9 @@ fn arrays_match<'a>(mut a: &'a Rc<Array>, mut b: &'a Rc<Array>, tolerance: f64) 
                     _ => {}
                 }
             }
-        } else if !flat_match(a, b, tolerance)? {
+        } else if a.ty().join(b.ty()) == Type::Nested
+            || !runs_match(a, 0, b, 0, a.len(), tolerance)?
+        {
             return Ok(false);
         }
         let Some(next) = pending.pop() else { break };
@@ -56,27 +65,56 @@ fn arrays_match<'a>(mut a: &'a Rc<Array>, mut b: &'a Rc<Array>, tolerance: f64) 
     Ok(true)
 }
 
-/// Compares the items of arrays of one shape, of which at least one is flat.
-fn flat_match(a: &Array, b: &Array, tolerance: f64) -> Result<bool> {
+/// Whether `len` items of each array match, from the given starts. At least one array is flat.
+#[inline]
+pub fn runs_match(
+    a: &Array,
+    i: usize,
+    b: &Array,
+    j: usize,
+    len: usize,
+    tolerance: f64,
+) -> Result<bool> {
+    let (ty, width) = (a.ty().join(b.ty()), a.ty().width());
+    if a.ty() == b.ty() && ty != Type::Bit {
+        let are_same = are_same_bytes(
+            &a.bytes()[i * width..][..len * width],
+            &b.bytes()[j * width..][..len * width],
+        )?;
+        if are_same || !matches!(ty, Type::F64 | Type::Complex) {
+            return Ok(are_same);
+        }
+    }
+    runs_match_by_value(a, i, b, j, len, tolerance)
+}
+
+fn runs_match_by_value(
+    a: &Array,
+    i: usize,
+    b: &Array,
+    j: usize,
+    len: usize,
+    tolerance: f64,
+) -> Result<bool> {
     let ty = a.ty().join(b.ty());
-    if ty == Type::Nested {
+    if ty == Type::Bit {
+        let differ = |done: usize| {
+            (bits::read(a.words(), i + done) ^ bits::read(b.words(), j + done))
+                & bits::mask(len - done)
+        };
+        return Ok((0..len).step_by(64).all(|done| differ(done) == 0));
+    }
+    // Most runs that differ do so at once.
+    let first = if matches!(ty, Type::Nested | Type::Complex) { len } else { len.min(8) };
+    if !(0..first).all(|k| scalars_match(&a.get(i + k), &b.get(j + k), tolerance)) {
         return Ok(false);
     }
-    if a.ty() == b.ty() && are_same_bytes(a.bytes(), b.bytes())? {
-        return Ok(true);
-    }
-    if a.ty() == b.ty() && !matches!(ty, Type::F64 | Type::Complex) {
-        return Ok(false);
-    }
-    if ty == Type::Complex || a.len() < 32 {
-        return Ok((0..a.len()).all(|i| scalars_match(&a.get(i), &b.get(i), tolerance)));
-    }
-    let (mut left, mut right) = ([0.0; 128], [0.0; 128]);
-    for start in (0..a.len()).step_by(128) {
-        limits::poll_at(start / 128)?;
-        let len = (a.len() - start).min(128);
-        a.read(start, &mut left[..len]);
-        b.read(start, &mut right[..len]);
+    let (mut left, mut right) = ([0.0; 64], [0.0; 64]);
+    for done in (first..len).step_by(64) {
+        limits::poll_at(done / 64)?;
+        let count = (len - done).min(64);
+        a.read(i + done, &mut left[..count]);
+        b.read(j + done, &mut right[..count]);
         if !left.iter().zip(&right).fold(true, |all, (&a, &b)| all & near(a, b, tolerance)) {
             return Ok(false);
         }

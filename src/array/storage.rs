@@ -205,11 +205,7 @@ impl Array {
 
     #[inline]
     fn byte_count(&self) -> usize {
-        match self.ty {
-            Type::Bit => self.len.div_ceil(8),
-            Type::Nested => 0,
-            ty => self.len * ty.width(),
-        }
+        self.ty.bytes_for(self.len)
     }
 
     #[inline(always)]
@@ -279,18 +275,37 @@ impl Array {
     /// The `i`th item in ravel order, disclosed.
     #[inline]
     pub fn get(&self, i: usize) -> Value {
-        match self.ty {
-            Type::Bit => bits::get(self.words(), i).into(),
-            Type::I8 => Value::number(self.slice::<i8>()[i].into()),
-            Type::I16 => Value::number(self.slice::<i16>()[i].into()),
-            Type::I32 => Value::number(self.slice::<i32>()[i].into()),
-            Type::F64 => Value::number(self.slice::<f64>()[i]),
-            Type::Complex => Value::complex(self.slice::<Complex>()[i]),
-            Type::C8 => Value::Char(self.slice::<u8>()[i].into()),
-            Type::C16 => Value::Char(self.slice::<u16>()[i].into()),
-            Type::C32 => Value::Char(self.slice::<u32>()[i].into()),
-            Type::Nested => self.stored()[i].clone(),
+        #[inline(always)]
+        fn item<T: Pod>(words: &[u64], i: usize) -> T {
+            bytemuck::cast_slice(words)[i]
         }
+        let words = match &self.data {
+            Data::Flat(buffer) => buffer.words(),
+            Data::Values(values) => return values[i].clone(),
+            Data::Part { whole, start } => return whole.get_from_whole(start + i),
+        };
+        debug_assert!(i < self.len);
+        match self.ty {
+            Type::Bit => bits::get(words, i).into(),
+            Type::I8 => Value::number(item::<i8>(words, i).into()),
+            Type::I16 => Value::number(item::<i16>(words, i).into()),
+            Type::I32 => Value::number(item::<i32>(words, i).into()),
+            Type::F64 => Value::number(item(words, i)),
+            Type::C8 => Value::Char(item::<u8>(words, i).into()),
+            Type::C16 => Value::Char(item::<u16>(words, i).into()),
+            Type::C32 => Value::Char(item::<u32>(words, i).into()),
+            _ => self.get_complex(i),
+        }
+    }
+
+    #[inline(never)]
+    fn get_from_whole(&self, i: usize) -> Value {
+        self.get(i)
+    }
+
+    #[inline(never)]
+    fn get_complex(&self, i: usize) -> Value {
+        Value::complex(self.slice::<Complex>()[i])
     }
 
     /// Stores an item, which this array's type must be able to hold.

@@ -20,6 +20,9 @@ pub enum Type {
     Nested,
 }
 
+/// The bits in an item of each flat type.
+const BITS: [u64; 10] = [1, 8, 16, 32, 64, 128, 8, 16, 32, 0];
+
 impl Type {
     /// Bytes in an item, which is 0 for bits.
     #[inline]
@@ -27,12 +30,17 @@ impl Type {
         [0, 1, 2, 4, 8, 16, 1, 2, 4, 16][self as usize]
     }
 
+    /// Bytes that `len` flat items need.
+    #[inline]
+    pub(super) fn bytes_for(self, len: usize) -> usize {
+        (len as u64 * BITS[self as usize]).div_ceil(8) as usize
+    }
+
     /// Words that `len` items need.
     #[inline]
     pub fn words_for(self, len: usize) -> usize {
-        // The bytes may be too many for a 32-bit `usize`, though the words never are.
-        let bytes = len as u64 * self.width() as u64;
-        if self == Type::Bit { len.div_ceil(64) } else { bytes.div_ceil(8) as usize }
+        // The bits may be too many for a 32-bit `usize`, though the words never are.
+        (len as u64 * BITS[self as usize]).div_ceil(64) as usize
     }
 
     /// A flat type that is as wide as `count` items of this one, if there is one.

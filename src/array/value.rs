@@ -119,6 +119,21 @@ impl Value {
         builder.finish_vector()
     }
 
+    /// A vector of some values, which are taken from where they are.
+    #[inline]
+    pub fn take_items(items: &mut [Value]) -> Result<Value> {
+        let ty = items.iter().map(Value::item_type).reduce(Type::join).unwrap_or(Type::Bit);
+        if ty == Type::Nested {
+            let mut values = crate::base::limits::vec_for(items.len())?;
+            values.extend(items.iter_mut().map(std::mem::take));
+            return Ok(Value::Array(Array::from_values(&[values.len()], values).into()));
+        }
+        let mut out = Array::blank(ty, &[items.len()])?;
+        let array = &mut *out;
+        items.iter_mut().enumerate().for_each(|(i, item)| array.set(i, std::mem::take(item)));
+        Ok(out.finish())
+    }
+
     /// An array whose `i`th item is `item(i)`.
     pub fn from_fn(shape: &[usize], mut item: impl FnMut(usize) -> Result<Value>) -> Result<Value> {
         let len = super::count_items(shape)?;
@@ -135,10 +150,14 @@ impl Value {
         Ok(Array::filled(shape, &super::walk::typical(item)?)?.finish())
     }
 
-    /// Drops the value, without a call if it is a number.
+    /// Drops the value, without a call if it is a number or an array that is shared.
     #[inline(always)]
     pub fn discard(self) {
-        if let Value::Number(_) = self { std::mem::forget(self) } else { drop(self) }
+        match self {
+            Value::Number(_) => std::mem::forget(self),
+            Value::Array(array) => drop(array),
+            other => drop(other),
+        }
     }
 
     /// `⊂⍵`

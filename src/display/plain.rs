@@ -13,6 +13,12 @@ const MAX_DEPTH: usize = 10_000;
 /// `⍕⍵`
 pub fn format(value: &Value, precision: usize) -> Result<Value> {
     match value.ty() {
+        Type::Bit | Type::I8 | Type::I16 | Type::I32
+            if let Some(x) = value.as_real()
+                && precision >= 10 =>
+        {
+            return integer(x as i32);
+        }
         ty if ty.is_char() => return Ok(value.clone()),
         ty if ty.is_number() => return Numbers::new(value, precision)?.format(),
         _ => {}
@@ -32,6 +38,21 @@ pub fn format(value: &Value, precision: usize) -> Result<Value> {
     } else {
         picture.to_value(&[picture.height(), picture.width()])
     }
+}
+
+/// `⍕n` for one integer, which is what most programs format most often.
+fn integer(n: i32) -> Result<Value> {
+    let mut rest = n.unsigned_abs();
+    let len = rest.checked_ilog10().unwrap_or(0) as usize + 1 + usize::from(n < 0);
+    let mut out = Array::blank(Type::C8, &[len])?;
+    let text = out.slice_mut::<u8>();
+    for place in text.iter_mut().rev() {
+        (*place, rest) = (b'0' + (rest % 10) as u8, rest / 10);
+    }
+    if n < 0 {
+        text[0] = '¯' as u8;
+    }
+    Ok(out.finish())
 }
 
 /// `⎕FMT ⍵`: always a matrix, with its control characters carried out.

@@ -217,6 +217,23 @@ pub fn residues<T: Lane>(modulus: i32, items: &[T], out: &mut [T]) {
     })
 }
 
+/// Writes `radix|numbers`, and leaves what is carried in `numbers`. A radix of 0 takes all there is.
+pub fn split_off_digits(radix: i32, numbers: &mut [i32], digits: &mut [i32]) {
+    let pairs = numbers.iter_mut().zip(digits);
+    simd!(|_| match radix {
+        0 => pairs.for_each(|(n, digit)| *digit = *n),
+        _ if radix.count_ones() == 1 =>
+            pairs.for_each(|(n, digit)| (*n, *digit) = (*n >> radix.ilog2(), *n & (radix - 1))),
+        _ => {
+            let inverse = 1.0 / f64::from(radix);
+            for (n, digit) in pairs {
+                let quotient = ((f64::from(*n) + 0.5) * inverse).floor().to_i32();
+                (*n, *digit) = (quotient, n.wrapping_sub(quotient.wrapping_mul(radix)));
+            }
+        }
+    })
+}
+
 /// `a|b` for whole numbers that are small enough to be exact. Anything else is a fault.
 pub fn whole_residues(a: Side<f64>, b: Side<f64>, limit: f64, out: &mut [f64]) -> bool {
     0 <= simd!(|_| zip(a, b, out, |a, b| {

@@ -115,3 +115,14 @@ kernel!(
         cast([_mm256_add_epi32(_mm256_add_epi32(v, below), carry), _mm256_add_epi32(carry, both)])
     }
 );
+
+kernel!(
+    #[inline(always)]
+    pub fn riffle(_avx2: Avx2, width: usize, a: [u8; 16], b: [u8; 16]) -> [[u8; 16]; 2] {
+        let (a, b) = (cast(a), cast(b));
+        cast(match width {
+            1 => [_mm_unpacklo_epi8(a, b), _mm_unpackhi_epi8(a, b)],
+            _ => [_mm_unpacklo_epi16(a, b), _mm_unpackhi_epi16(a, b)],
+        })
+    }
+);

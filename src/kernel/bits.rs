@@ -27,8 +27,10 @@ pub fn set(words: &mut [u64], i: usize, bit: bool) {
 /// The 64 bits from `start` on, with zeros past the last word.
 #[inline(always)]
 pub fn read(words: &[u64], start: usize) -> u64 {
-    let word = |i: usize| words.get(i).copied().unwrap_or(0) as u128;
-    ((word(start / 64 + 1) << 64 | word(start / 64)) >> (start % 64)) as u64
+    if let Some(&[low, high]) = words.get(start / 64..start / 64 + 2) {
+        return ((u128::from(high) << 64 | u128::from(low)) >> (start % 64)) as u64;
+    }
+    words.get(start / 64).map_or(0, |word| word >> (start % 64))
 }
 
 /// Writes the low `len` bits of `bits` at `start`, for `len` from 1 to 64.
@@ -69,12 +71,19 @@ fn copy_long(to: &mut [u64], to_start: usize, from: &[u64], from_start: usize, l
     if shift == 0 {
         body.copy_from_slice(&source[..whole]);
     } else {
-        simd!(|_| for (to, (low, high)) in body.iter_mut().zip(source.iter().zip(&source[1..])) {
-            *to = low >> shift | high << (64 - shift);
-        });
+        let (lows, highs) = (&source[..whole], &source[1..][..whole]);
+        simd!(|_| shift_words(body, lows, highs, shift));
     }
     if tail > 0 {
         write(to, whole * 64, tail, read(from, start + whole * 64));
+    }
+}
+
+/// As arguments, the slices are known not to overlap, which lets the loop be vectorised.
+#[inline(always)]
+fn shift_words(to: &mut [u64], lows: &[u64], highs: &[u64], shift: usize) {
+    for i in 0..to.len().min(lows.len()).min(highs.len()) {
+        to[i] = lows[i] >> (shift % 64) | highs[i] << ((64 - shift) % 64);
     }
 }
 

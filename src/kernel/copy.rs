@@ -128,6 +128,26 @@ pub fn gather<T: Clone>(from: &[T], row_len: usize, places: &[i32], to: &mut [T]
     }
 }
 
+/// Takes every `step`th item.
+pub fn every<T: Copy>(from: &[T], step: usize, to: &mut [T]) {
+    to.iter_mut().enumerate().for_each(|(i, out)| *out = from[i * step]);
+}
+
+/// Repeats each bit up to 32 `times`, to make `len` bits.
+pub fn repeat_bits(from: &[u64], times: usize, to: &mut [u64], len: usize) {
+    let many = 64 / times;
+    let spaced = (0..many).fold(0, |mask, i| mask | 1 << (i * times));
+    simd!(|isa| {
+        let mut writer = bits::Writer::new(to);
+        for (i, done) in (0..len).step_by(many * times).enumerate() {
+            let word =
+                isa.deposit(bits::read(from, i * many), spaced).wrapping_mul(bits::mask(times));
+            writer.push(word, (len - done).min(many * times));
+        }
+        writer.finish();
+    })
+}
+
 /// `from[indices]`, counting from `origin`. Tells whether all the indices were in range.
 pub fn index<I: Lane, T: Copy>(from: &[T], indices: &[I], origin: i32, to: &mut [T]) -> bool {
     to.iter_mut().zip(indices).all(|(out, index)| {

@@ -25,6 +25,13 @@ pub fn total<T: Lane>(integers: &[T]) -> i64 {
     simd!(|_| sum(integers))
 }
 
+/// `-/integers`
+pub fn alternating_total<T: Lane>(integers: &[T]) -> i64 {
+    let (pairs, last) = integers.as_chunks::<2>();
+    let difference = |[a, b]: &[T; 2]| i64::from(a.to_i32()) - i64::from(b.to_i32());
+    simd!(|_| pairs.iter().map(difference).sum::<i64>() + sum(last))
+}
+
 /// Sums each row of integers.
 pub fn sums<T: Lane, U: Lane>(items: &[T], len: usize, out: &mut [U]) {
     let total = |sum: i64| if U::FLOAT { U::from_f64(sum as f64) } else { U::from_i32(sum as i32) };
@@ -137,16 +144,21 @@ pub fn column_extremes<T: Lane>(items: &[T], greatest: bool, out: &mut [T]) {
         })
     }
     const WIDE: usize = 256;
-    if out.len() > WIDE / 4 || items.len() < 4 * WIDE {
+    if out.len() > WIDE / 4 || items.len() < 2 * WIDE {
         return down(items, greatest, out);
     }
-    // Many narrow rows side by side make one that fills the vector registers.
-    let wide = &mut [T::default(); WIDE][..WIDE - WIDE % out.len()];
-    down(items, greatest, wide);
-    down(wide, greatest, out)
+    // Many narrow rows side by side make one that fills the vector registers. That is then narrowed.
+    let (mut wide, mut half) = (&mut [T::default(); WIDE][..], &mut [T::default(); WIDE][..]);
+    let mut len = out.len() << (WIDE / out.len()).ilog2();
+    down(items, greatest, &mut wide[..len]);
+    while len > 4 * out.len() {
+        down(&wide[..len], greatest, &mut half[..len / 4]);
+        (wide, half, len) = (half, wide, len / 4);
+    }
+    down(&wide[..len], greatest, out)
 }
 
-/// Folds each row of `len` bits, which is at most 64, with an associative gate.
+/// Folds each row of `len` bits, which is at most 64, with `∧`, `∨` or `≠`.
 pub fn gate_rows(gate: Gate, words: &[u64], len: usize, rows: usize, out: &mut [u64]) {
     let group = 64 / len;
     let starts = (0..group).fold(0, |starts, row| starts | 1 << (row * len));
@@ -154,7 +166,11 @@ pub fn gate_rows(gate: Gate, words: &[u64], len: usize, rows: usize, out: &mut [
         let mut writer = bits::Writer::new(out);
         for row in (0..rows).step_by(group) {
             let (word, count) = (bits::read(words, row * len), group.min(rows - row));
-            let folded = (1..len).fold(word, |so_far, by| gate.apply(so_far, word >> by));
+            let folded = match gate {
+                Gate::AND => (1..len).fold(word, |so_far, by| so_far & word >> by),
+                Gate::OR => (1..len).fold(word, |so_far, by| so_far | word >> by),
+                _ => (1..len).fold(word, |so_far, by| so_far ^ word >> by),
+            };
             writer.push(isa.extract(folded, starts) & bits::mask(count), count);
         }
         writer.finish();

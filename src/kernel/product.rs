@@ -1,5 +1,7 @@
 //! The matrix product.
 
+use super::bits;
+use super::compare::Gate;
 use super::lane::Lane;
 use super::simd::simd;
 
@@ -67,6 +69,39 @@ pub fn matrix_product(a: &[f64], b: &[f64], panels: &[[f64; 8]], width: usize, o
             for (j, out) in out.iter_mut().enumerate() {
                 *out = a.iter().zip(b[j..].iter().step_by(width)).fold(0.0, |s, (a, b)| s + a * b);
             }
+        }
+    })
+}
+
+/// One row of `a sum.product b`, where `sum` is `∨`, `∧` or `≠`. The row of `a` starts at bit `start`,
+/// and each of the `rows` of `b` has as many words as `total`.
+pub fn bit_row(
+    [sum, product]: [Gate; 2],
+    a: &[u64],
+    start: usize,
+    rows: &[u64],
+    total: &mut [u64],
+) {
+    let (identity, words) = (if sum == Gate::AND { !0 } else { 0 }, total.len());
+    // In `∨.∧` and the like, a 0 or a 1 on the left adds nothing whatever the row is.
+    let counts = |bit: u64| {
+        if product.apply(bit, 0) == identity && product.apply(bit, !0) == identity { 0 } else { !0 }
+    };
+    let (zeros_count, ones_count): (u64, u64) = (counts(0), counts(!0));
+    total.fill(identity);
+    simd!(|_| for (i, some) in rows.chunks(64 * words).enumerate() {
+        let word = bits::read(a, start + 64 * i);
+        let mut rest = (word & ones_count | !word & zeros_count) & bits::mask(some.len() / words);
+        while rest != 0 {
+            let k = rest.trailing_zeros() as usize;
+            let pairs = total.iter_mut().zip(&some[k * words..][..words]);
+            match (sum, product) {
+                (Gate::OR, Gate::AND) => pairs.for_each(|(total, b)| *total |= b),
+                _ => pairs.for_each(|(total, &b)| {
+                    *total = sum.apply(*total, product.apply((word >> k & 1).wrapping_neg(), b))
+                }),
+            }
+            rest &= rest - 1;
         }
     })
 }

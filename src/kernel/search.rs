@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lane::Lane;
-use super::simd::simd;
+use super::simd::{Isa, simd};
 use super::{bits, by_short_length};
 
 /// The first place of `item`, or the length if it is not there.
@@ -13,6 +13,10 @@ pub fn position<T: Lane>(items: &[T], item: T) -> usize {
         let start = 64 * items.as_chunks::<64>().0.iter().take_while(misses).count();
         start + items[start..].iter().take_while(|&&x| x != item).count()
     })
+}
+
+pub fn count(items: &[i32], item: i32) -> u32 {
+    simd!(|_| items.iter().map(|&x| u32::from(x == item)).sum())
 }
 
 /// Reads each row of `len` items as the digits, from `low` up, of a number in base `radix`.
@@ -54,6 +58,52 @@ pub fn members<T: Lane>(table: &[u8], low: i32, items: &[T], out: &mut [u64]) {
         slots.iter_mut().zip(chunk).for_each(|(out, &item)| *out = slot(item, low, last) as u32);
         (0..64).for_each(|i| bytes[i] = table[slots[i] as usize]);
         *word = isa.pack(&bytes) & bits::mask(chunk.len());
+    })
+}
+
+/// For each value of a byte's low four bits, a bit for each value of the next three: one such table
+/// for the bytes below 128, and one for the rest.
+pub type ByteSet = [[u8; 16]; 2];
+
+/// Which of 64 bytes are in a set.
+#[inline(always)]
+fn in_set(isa: Isa, [low, high]: ByteSet, bytes: &[u8; 64]) -> u64 {
+    const BITS: [u8; 16] = [1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128];
+    let mut found = [0; 64];
+    for (found, bytes) in found.as_chunks_mut::<16>().0.iter_mut().zip(bytes.as_chunks::<16>().0) {
+        let (mut rows, mut columns) = (*bytes, *bytes);
+        for i in 0..16 {
+            (rows[i], columns[i]) = (bytes[i] & 15, bytes[i] >> 4);
+        }
+        let (low, high, bit) =
+            (isa.shuffle(low, rows), isa.shuffle(high, rows), isa.shuffle(BITS, columns));
+        for i in 0..16 {
+            let row = if bytes[i] < 128 { low[i] } else { high[i] };
+            found[i] = u8::from(row & bit[i] != 0).wrapping_neg();
+        }
+    }
+    isa.pack(&found)
+}
+
+/// Adds bytes to a set. In a long array most are in it already, and that is quicker to find.
+pub fn add_bytes(set: &mut ByteSet, bytes: &[u8]) {
+    simd!(|isa| for chunk in bytes.chunks(64) {
+        if chunk.first_chunk().is_none_or(|chunk| in_set(isa, *set, chunk) != !0) {
+            chunk.iter().for_each(|&byte| {
+                set[usize::from(byte >> 7)][usize::from(byte & 15)] |= 1 << (byte >> 4 & 7)
+            });
+        }
+    })
+}
+
+pub fn byte_members(set: ByteSet, bytes: &[u8], out: &mut [u64]) {
+    simd!(|isa| {
+        let ((chunks, rest), mut last) = (bytes.as_chunks::<64>(), [0; 64]);
+        last[..rest.len()].copy_from_slice(rest);
+        for (word, chunk) in out.iter_mut().zip(chunks.iter().chain([&last])) {
+            *word = in_set(isa, set, chunk);
+        }
+        bits::clear_tail(out, bytes.len());
     })
 }
 

@@ -119,6 +119,16 @@ impl Isa {
         places.map(|place| bytes[place as usize % 16])
     }
 
+    /// Items of `width` bytes, 1 or 2, from `a` and `b` in turn.
+    #[inline(always)]
+    pub fn riffle(self, width: usize, a: [u8; 16], b: [u8; 16]) -> [[u8; 16]; 2] {
+        prefer_avx2!(self, riffle(width, a, b));
+        let byte = |i: usize| {
+            (if (i / width).is_multiple_of(2) { a } else { b })[i / (2 * width) * width + i % width]
+        };
+        [std::array::from_fn(byte), std::array::from_fn(|i| byte(16 + i))]
+    }
+
     /// The bits of `word` where `mask` has a 1, moved to the low end.
     #[inline(always)]
     pub fn extract(self, word: u64, mut mask: u64) -> u64 {

@@ -210,3 +210,10 @@ pub fn intervals<T: Copy + PartialOrd>(bounds: &[T], items: &[T], out: &mut [i32
         out.iter_mut().zip(low).for_each(|(out, low)| *out = low as i32);
     }
 }
+
+pub fn is_ascending<T: Lane>(items: &[T]) -> bool {
+    simd!(|_| items
+        .iter()
+        .zip(items.get(1..).unwrap_or_default())
+        .fold(true, |all, (a, b)| all & (a <= b)))
+}

@@ -39,6 +39,42 @@ pub fn any<T: Clone>(from: &[T], to: &mut [T], [rows, columns]: [usize; 2], part
     }, _ => in_bands(from, to, [rows, columns], part))))
 }
 
+/// Transposes items in tiles whose rows of `N` fill 16 bytes. Dealing the first half of the rows in
+/// with the second, like the halves of a deck, and doing that once for each bit of `N`, transposes one.
+pub fn by_riffling<T: bytemuck::Pod, const N: usize>(
+    from: &[T],
+    to: &mut [T],
+    [rows, columns]: [usize; 2],
+    part: Range<usize>,
+) {
+    simd!(|isa| for band in part.step_by(64) {
+        for left in (0..columns).step_by(N) {
+            // The last tile in each direction overlaps the one before it.
+            let left = left.min(columns - N);
+            for top in (band..rows.min(band + 64)).step_by(N) {
+                let top = top.min(rows - N);
+                let mut tile = [[0; 16]; N];
+                for (i, row) in tile.iter_mut().enumerate() {
+                    row.copy_from_slice(bytemuck::cast_slice(
+                        &from[(top + i) * columns + left..][..N],
+                    ));
+                }
+                for _ in 0..N.ilog2() {
+                    let before = tile;
+                    for i in 0..N / 2 {
+                        [tile[2 * i], tile[2 * i + 1]] =
+                            isa.riffle(size_of::<T>(), before[i], before[i + N / 2]);
+                    }
+                }
+                for (i, row) in tile.iter().enumerate() {
+                    bytemuck::cast_slice_mut(&mut to[(left + i) * rows + top..][..N])
+                        .copy_from_slice(row);
+                }
+            }
+        }
+    })
+}
+
 /// Transposes items of up to 32 bits in tiles of 8×8.
 pub fn narrow<T: Copy + Default + Into<u32>>(
     from: &[T],
@@ -84,6 +120,9 @@ pub fn packed(
     [rows, columns]: [usize; 2],
     part: Range<usize>,
 ) {
+    if rows.min(columns) <= 8 {
+        return thin_packed(from, to, start, [rows, columns], part);
+    }
     simd!(|_| for top in part.step_by(64) {
         let height = (rows - top).min(64);
         for left in (0..columns).step_by(64) {
@@ -100,6 +139,50 @@ pub fn packed(
             for (i, &word) in tile[..(columns - left).min(64)].iter().enumerate() {
                 bits::write(to, start + (left + i) * rows + top, height, word);
             }
+        }
+    })
+}
+
+/// The same for few rows or few columns, where the bits of a long row are a fixed step apart.
+fn thin_packed(
+    from: &[u64],
+    to: &mut [u64],
+    start: usize,
+    [rows, columns]: [usize; 2],
+    part: Range<usize>,
+) {
+    let step = rows.min(columns);
+    let many = 64 / step;
+    let spaced = (0..many).fold(0, |mask, i| mask | 1 << (i * step));
+    simd!(|isa| if columns == step {
+        for column in 0..columns {
+            for top in part.clone().step_by(many * step) {
+                let count = (part.end - top).min(many * step);
+                let piece = |i: usize| {
+                    isa.extract(
+                        bits::read(from, start + (top + i * many) * columns + column),
+                        spaced,
+                    ) << (i * many)
+                };
+                bits::write(
+                    to,
+                    start + column * rows + top,
+                    count,
+                    (0..step).fold(0, |word, i| word | piece(i)),
+                );
+            }
+        }
+    } else {
+        for left in (0..columns).step_by(many) {
+            let piece = |row: usize| {
+                isa.deposit(bits::read(from, start + row * columns + left), spaced) << row
+            };
+            bits::write(
+                to,
+                start + left * rows,
+                (columns - left).min(many) * rows,
+                (0..rows).fold(0, |word, row| word | piece(row)),
+            );
         }
     })
 }

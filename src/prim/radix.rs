@@ -4,9 +4,10 @@ use super::structure::axis::joined;
 use super::structure::catenate::join_vectors;
 use super::structure::{ravel, reshape_to};
 use super::{ScalarDyad, Settings, scalar};
-use crate::array::{Shape, Value, count_items};
+use crate::array::{Array, Indices, Shape, Type, Value, by_lane, count_items};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
+use crate::kernel::{arithmetic, bits, lane};
 
 fn require_numbers(glyph: char, arguments: [&Value; 2]) -> Result<()> {
     match arguments.into_iter().find(|value| !value.ty().is_number() && !value.is_empty()) {
@@ -29,6 +30,11 @@ pub fn decode(settings: &Settings, left: &Value, right: &Value) -> Result<Value>
     if len == 0 || count_items(&shape)? == 0 {
         return reshape_to(&shape, Value::default());
     }
+    if shape.is_empty()
+        && let Some(total) = decode_one(left, right, len)
+    {
+        return Ok(total.into());
+    }
     let (right, mut rows) = (right.clone().into_array(), limits::vec_for(left.len() / radices)?);
     for row in 0..left.len() / radices {
         limits::poll_at(row)?;
@@ -50,6 +56,57 @@ pub fn decode(settings: &Settings, left: &Value, right: &Value) -> Result<Value>
     if frame.is_empty() { Ok(rows.remove(0)) } else { reshape_to(&shape, join_vectors(&rows)?) }
 }
 
+/// The same for one number, if it is real.
+fn decode_one(radices: &Value, digits: &Value, len: usize) -> Option<f64> {
+    let step = |total: f64, i: usize| {
+        limits::poll_at(i).ok()?;
+        Some(radices.get_extended(i).as_real()? * total + digits.get_extended(i).as_real()?)
+            .filter(|total| total.is_finite())
+    };
+    (1..len).try_fold(digits.first().as_real()?, step)
+}
+
+/// `⍺⊤⍵` for a vector of positive radices, of which the first may be 0, and integers.
+fn encode_integers(left: &Value, right: &Value, shape: &[usize]) -> Result<Option<Value>> {
+    let Some(radices) =
+        left.as_array().filter(|radices| radices.rank() == 1 && radices.ty().is_integer())
+    else {
+        return Ok(None);
+    };
+    let (mut own, mut rests) =
+        (Indices::blank(radices.len())?, Indices::blank(right.len().min(1024))?);
+    radices.read(0, &mut own);
+    let (radices, numbers) = (&*own, right.clone().into_array());
+    if radices[0] < 0
+        || radices[1..].iter().any(|&radix| radix < 1)
+        || !numbers.ty().is_integer() && numbers.range().is_none()
+    {
+        return Ok(None);
+    }
+    let highest = if radices[0] == 0 {
+        i32::MAX
+    } else {
+        radices.iter().fold(0, |most, &radix| most.max(radix - 1))
+    };
+    let (mut out, mut digits) =
+        (Array::blank(Type::for_range(0, highest.into()), shape)?, Indices::blank(rests.len())?);
+    for (turn, start) in (0..numbers.len()).step_by(1024).enumerate() {
+        let len = (numbers.len() - start).min(1024);
+        let (rests, digits) = (&mut rests[..len], &mut digits[..len]);
+        numbers.read(start, rests);
+        for (place, &radix) in radices.iter().enumerate().rev() {
+            limits::poll_at(turn + place)?;
+            arithmetic::split_off_digits(radix, rests, digits);
+            let at = place * numbers.len() + start;
+            by_lane!(out.ty(), T => lane::convert(digits, &mut out.slice_mut::<T>()[at..]), _ => {
+let mut words = [0; 1024 / 64];
+bits::pack(digits, &mut words);
+bits::copy(out.words_mut(), at, &words, 0, len); });
+        }
+    }
+    Ok(Some(out.finish()))
+}
+
 /// `⍺⊤⍵`
 pub fn encode(settings: &Settings, left: &Value, right: &Value) -> Result<Value> {
     let shape: Shape = joined(left.shape(), right.shape());
@@ -57,6 +114,9 @@ pub fn encode(settings: &Settings, left: &Value, right: &Value) -> Result<Value>
         return reshape_to(&shape, Value::default());
     }
     require_numbers('⊤', [left, right])?;
+    if let Some(digits) = encode_integers(left, right, &shape)? {
+        return Ok(digits);
+    }
     // Digits are exact: 2⊤ of a large odd number is 1, whatever ⎕CT is.
     let exact = settings.clone();
     if right

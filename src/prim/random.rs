@@ -7,6 +7,7 @@ use super::Settings;
 use crate::array::{Array, Indices, Type, Value, by_lane, checked_length, walk};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{self, Size};
+use crate::kernel::bits;
 use crate::kernel::lane::{self, Lane};
 
 /// A number below `limit`, each as likely as any other.
@@ -27,10 +28,36 @@ fn count(value: &Value, what: &str) -> Result<u64> {
     }
 }
 
+/// `?limit`
+#[inline(always)]
+fn one(generator: &mut impl Rng, origin: i32, limit: u64) -> f64 {
+    match limit {
+        0 => ((generator.next_u64() >> 12) as i64 as f64 + 0.5) / (1_u64 << 52) as f64,
+        _ => (below(generator, limit) + origin as u64) as f64,
+    }
+}
+
 /// `?⍵`
 pub fn roll(settings: &Settings, right: Value) -> Result<Value> {
     let (generator, origin) = (&mut settings.random.borrow_mut().generator, settings.io());
+    if let Value::Number(_) = right {
+        return Ok(one(generator, origin, count(&right, "the argument of ?")?).into());
+    }
     walk::map(right, |limits, in_prototype| {
+        if let Some(zeros) =
+            limits.as_array().filter(|array| array.ty() == Type::Bit && !in_prototype)
+            && bits::count(zeros.words()) == 0
+        {
+            let mut out = Array::blank(Type::F64, zeros.shape())?;
+            limits::in_chunks(zeros.len(), 1, |part| {
+                // A copy stays in the processor's registers.
+                let mut own = generator.clone();
+                out.slice_mut()[part].fill_with(|| one(&mut own, origin, 0));
+                *generator = own;
+                Ok(())
+            })?;
+            return Ok(out.finish());
+        }
         if let Some(array) =
             limits.as_array().filter(|array| array.ty() > Type::Bit && array.ty().is_integer())
             && let Some((1.., _)) = array.range()
@@ -49,10 +76,7 @@ pub fn roll(settings: &Settings, right: Value) -> Result<Value> {
         Value::from_fn(limits.shape(), |i| {
             Ok(Value::number(match in_prototype {
                 true => 0.0,
-                false => match count(&limits.get(i), "the argument of ?")? {
-                    0 => ((generator.next_u64() >> 12) as f64 + 0.5) / (1_u64 << 52) as f64,
-                    limit => (below(generator, limit) + origin as u64) as f64,
-                },
+                false => one(generator, origin, count(&limits.get(i), "the argument of ?")?),
             }))
         })
     })

@@ -35,8 +35,16 @@ pub fn selected(
         let mut item = array.clone();
         for &pick in picks {
             let (steps, inner) = match pick {
-                Narrowing::First if !item.is_empty() => (Path::from_elem(0, 1), item.first()),
-                Narrowing::Pick => follow(settings, arguments.split_off_first()?, &item).ok()?,
+                Narrowing::First if item.rank() > 0 && !item.is_empty() => {
+                    (Path::from_elem(0, 1), item.first())
+                }
+                Narrowing::Pick => {
+                    // An empty index picks from a scalar, which has no place for the definition to find.
+                    let path = arguments
+                        .split_off_first()
+                        .filter(|path| path.items().all(|index| !index.is_empty()))?;
+                    follow(settings, path, &item).ok()?
+                }
                 _ => return None,
             };
             path.extend(steps);

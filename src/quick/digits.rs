@@ -4,6 +4,7 @@ use super::Offer;
 use crate::array::{Builder, Type, Value};
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::kernel::bits;
 use crate::prim::structure::reshape_to;
 use crate::prim::{OperatorKind, Settings, radix};
 use crate::runtime::{Derived, Form, Operand, Operation};
@@ -27,6 +28,7 @@ fn base_of(f: &Operation, times: &Operand, left: Option<&Value>) -> Option<i32> 
 /// As many digits as the largest of some whole numbers needs.
 pub fn of(settings: &Settings, base: i32, numbers: &Value) -> Option<Value> {
     let largest = match numbers {
+        Value::Array(array) if array.ty() == Type::Bit => u64::from(bits::count(array.words()) > 0),
         Value::Array(array) if array.ty().is_real() => {
             array.range().map(|(low, high)| low.unsigned_abs().max(high.unsigned_abs()))?.into()
         }

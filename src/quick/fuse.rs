@@ -19,8 +19,8 @@ const BLOCK: usize = 1 << 14;
 const WORTH_FUSING: usize = 1 << 18;
 
 #[inline]
-pub fn is_worth_it(value: &Value) -> bool {
-    value.as_array().is_some_and(|array| array.len() * array.ty().width() >= WORTH_FUSING)
+pub fn is_worth_it(array: &Array) -> bool {
+    array.len() * array.ty().width() >= WORTH_FUSING
 }
 
 /// The value of a formula that [is a chain](Formula::is_chain), if its arrays are flat and of one shape.

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use super::Offer;
 use super::reduce::as_vectors;
-use crate::array::{Array, Buffer, Draft, Type, Value, by_lane};
+use crate::array::{Array, Buffer, Draft, Type, Value, by_lane, runs_match};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::kernel::product as kernel;
+use crate::kernel::compare::Gate;
+use crate::kernel::{bits, product as kernel};
 use crate::prim::scalar::flat::{self, Argument};
 use crate::prim::scalar::{
     self,
@@ -81,6 +82,21 @@ fn inner(
     let depth = right.shape()[0];
     let (height, width) = (left.len() / depth, right.len() / depth);
     let ty = left.ty().join(right.ty());
+    if ty == Type::Bit
+        && width >= 16
+        && let (Some(sum @ (Gate::OR | Gate::AND | Gate::XOR)), Some(product)) =
+            (f.gate(), g.gate())
+    {
+        return bit_product([sum, product], left, right, shape).map(Some);
+    }
+    if let (ScalarDyad::And, ScalarDyad::Equal) | (ScalarDyad::Or, ScalarDyad::NotEqual) = (f, g)
+        && width == 1
+        && (height == 1 || depth >= 16)
+        && right.ty() != Type::Nested
+    {
+        return matching_rows(settings, f == ScalarDyad::And, [left, right], depth, shape)
+            .map(Some);
+    }
     // With one column of small integers, converting them to floats would be most of the work.
     let is_small_column = width == 1 && ty <= Type::I16 && left.len() <= 1 << 22;
     if (f, g) == (ScalarDyad::Plus, ScalarDyad::Times) && ty.is_real() && !is_small_column {
@@ -123,6 +139,50 @@ fn inner(
         rows.push(result);
     }
     crate::prim::structure::catenate::join_vectors(&rows)?.into_array().reshaped(shape).map(Some)
+}
+
+/// Whether each row of `len` items in one array matches that of the other, or its only row. If they
+/// need not be the `same`, it is the opposite. A row is left at its first difference.
+pub fn matching_rows(
+    settings: &Settings,
+    same: bool,
+    [a, b]: [&Rc<Array>; 2],
+    len: usize,
+    shape: &[usize],
+) -> Result<Value> {
+    let mut out = Array::blank(Type::Bit, shape)?;
+    let (count, words) = (out.len(), out.words_mut());
+    let [a_step, b_step] = [a, b].map(|array| if array.len() == len { 0 } else { len });
+    for row in 0..count {
+        limits::poll_at(row)?;
+        bits::set(
+            words,
+            row,
+            runs_match(a, row * a_step, b, row * b_step, len, settings.ct())? == same,
+        );
+    }
+    Ok(out.finish())
+}
+
+/// A product of Boolean matrices. Each item of a row of the left brings in a whole row of the right.
+fn bit_product(gates: [Gate; 2], left: &Array, right: &Array, shape: &[usize]) -> Result<Value> {
+    let depth = right.shape()[0];
+    let (width, mut out) = (right.len() / depth, Array::blank(Type::Bit, shape)?);
+    let words = bits::words_for(width);
+    let (mut rows, mut total) = (Buffer::new(depth * words)?, Buffer::new(words)?);
+    let (rows, total) = (rows.view_mut::<u64>(depth * words), total.view_mut::<u64>(words));
+    for (i, row) in rows.chunks_mut(words).enumerate() {
+        limits::poll_at(i)?;
+        bits::copy(row, 0, right.words(), i * width, width);
+    }
+    limits::in_chunks(left.len() / depth, rows.len(), |part| {
+        for i in part {
+            kernel::bit_row(gates, left.words(), i * depth, rows, total);
+            bits::copy(out.words_mut(), i * width, total, 0, width);
+        }
+        Ok(())
+    })?;
+    Ok(out.finish())
 }
 
 fn matrix_product(

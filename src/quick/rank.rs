@@ -150,6 +150,12 @@ fn all_pairs_at_once(
             && right.whole().is_simple();
         let last: Value = (right.frame + settings.io() as usize).into();
         return match primitive.glyph {
+            ',' if left.frame() == right.frame()
+                && left.cell_shape().len() == 1
+                && right.cell_shape().len() == 1 =>
+            {
+                primitive.call(settings, Some(left.whole()), right.whole()).map(Some)
+            }
             '≡' | '≢' => all_matches_at_once(settings, primitive.glyph == '≡', left, right),
             '↑' | '↓' | '⌽' | '⊖'
                 if is_along_rows && left.array.len() == 1 && right.array.ty() != Type::Nested =>
@@ -179,8 +185,15 @@ fn all_matches_at_once(
     } else {
         (ScalarDyad::NotEqual, ScalarDyad::Or)
     };
-    if cell != right.cell_shape() || size < 2 {
+    if cell != right.cell_shape()
+        || size < 2
+        || [left, right].iter().any(|cut| cut.array.ty() == Type::Nested)
+    {
         return Ok(None);
+    }
+    if size >= 16 || cell_size(frame) < 16 {
+        return product::matching_rows(settings, same, [&left.array, &right.array], size, frame)
+            .map(Some);
     }
     let Some(compared) = pair_cells(settings, compare, left, right)? else { return Ok(None) };
     let rows = reshape_to(&joined(frame, &[size]), compared)?.into_array();

@@ -52,6 +52,16 @@ pub(super) fn by_comma(offer: &mut Offer) -> Result<Option<Value>> {
     };
     let runs = Runs::new(offer.settings(), offer.axis, offer.left.as_ref(), offer.right)?;
     let count = count_items(&runs.shape)?;
+    // A window of a flat vector is a section of it.
+    if let (Value::Array(vector), [windows], false) =
+        (&*offer.right, &runs.shape[..], runs.is_reversed)
+        && vector.rank() == 1
+        && vector.ty() != Type::Nested
+        && runs.len >= 2
+        && *windows > 0
+    {
+        return Value::from_fn(&runs.shape, |i| vector.section(i, &[runs.len])).map(Some);
+    }
     if runs.len <= 2 || count == 0 {
         return Ok(None);
     }
@@ -109,6 +119,19 @@ fn vector(f: ScalarDyad, settings: &Settings, array: &Array) -> Result<Option<Va
         (_, Type::Bit) if let Some(gate @ (Gate::AND | Gate::OR)) = f.gate() => {
             let sought = gate == Gate::OR;
             ((bits::position(array.words(), 0, len, sought) < len) == sought).into()
+        }
+        (ScalarDyad::Minus, Type::Bit) => {
+            let ones = |places: u64| {
+                array
+                    .words()
+                    .iter()
+                    .map(|word| i64::from((word & places).count_ones()))
+                    .sum::<i64>()
+            };
+            (ones(0x5555_5555_5555_5555) - ones(0xaaaa_aaaa_aaaa_aaaa)).into()
+        }
+        (ScalarDyad::Minus, _) if !may_round(ty, len) => {
+            by_lane!(integers ty, T => fold::alternating_total::<T>(array.slice())).into()
         }
         (ScalarDyad::Plus, Type::F64) => {
             let total: f64 = array.slice().iter().sum();
@@ -178,7 +201,9 @@ fn along_axis(
             return Ok(Some(out.finish()));
         }
         (_, Type::Bit) => {}
-        (ScalarDyad::Plus, _) if is_wide => return column_sums(array, along, &shape),
+        (ScalarDyad::Plus, ty) if is_wide || ty == Type::F64 => {
+            return column_sums(array, along, &shape);
+        }
         (ScalarDyad::Maximum | ScalarDyad::Minimum, ty) => {
             let mut out = Array::blank(ty, &shape)?;
             by_lane!(numbers ty, T => {
@@ -240,6 +265,22 @@ fn rows(
         (_, Some(gate @ (Gate::AND | Gate::OR | Gate::XOR))) if ty == Type::Bit && len <= 10 => {
             let mut out = Array::blank(ty, shape)?;
             fold::gate_rows(gate, array.words(), len, out.len(), out.words_mut());
+            out
+        }
+        (_, Some(gate @ (Gate::AND | Gate::OR))) if ty == Type::Bit && len > 32 => {
+            // The first bit that is not the identity settles a row.
+            let (mut out, sought, words) =
+                (Array::blank(ty, shape)?, gate == Gate::OR, array.words());
+            let mut writer = bits::Writer::new(out.words_mut());
+            for start in (0..array.len()).step_by(len) {
+                writer.push(
+                    u64::from(
+                        (bits::position(words, start, start + len, sought) < start + len) == sought,
+                    ),
+                    1,
+                );
+            }
+            writer.finish();
             out
         }
         (_, Some(gate @ (Gate::AND | Gate::OR | Gate::XOR))) if ty == Type::Bit => {

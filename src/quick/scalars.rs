@@ -18,13 +18,3 @@ pub fn short_dyad(
         _ => Some(short::dyad(function, settings, a, b).ok()??.finish()),
     }
 }
-
-/// The item of `vector[index]`, for one index.
-#[inline(always)]
-pub fn item_at(settings: &Settings, vector: &Value, index: &Value) -> Option<Value> {
-    let (Value::Array(vector), Value::Number(index)) = (vector, index) else { return None };
-    let place = index.get() - f64::from(settings.io());
-    let i = place as i32;
-    let is_inside = (i as usize) < vector.len() && f64::from(i) == place && vector.rank() == 1;
-    (is_inside && super::is_on()).then(|| vector.get(i as usize))
-}

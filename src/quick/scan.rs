@@ -35,7 +35,7 @@ pub fn scan(
         _ if !array.ty().is_real() => Ok(None),
         1 => Ok(rows(f, settings, array, along.len)?.map(Draft::finish)),
         _ if let Some(closed @ (Closed::Plus | Closed::Maximum | Closed::Minimum)) = f.closed()
-            && (along.inner >= 8 || array.len() <= 512)
+            && (along.inner >= 8 || array.len() <= 512 || array.ty() == Type::F64)
             && (array.ty() != Type::Bit || closed == Closed::Plus) =>
         {
             columns(closed, array, along)
@@ -102,12 +102,25 @@ fn rows(
                 .for_each(|start| kernel::gate(gate, from, to, start, len));
             out
         }
+        // `-\` is a running total with alternating signs.
+        (ScalarDyad::Minus, _) if len >= 64 => {
+            let signs =
+                Value::vector([1, -1])?.into_array().cycled(&[len])?.cycled(array.shape())?;
+            let signed = flat::dyad(
+                ScalarDyad::Times,
+                settings,
+                Argument::from(array, 0),
+                Argument::from(&signs, 0),
+                1,
+                array.shape(),
+            )?;
+            return signed.map_or(Ok(None), |signed| totals(&signed, len));
+        }
         (ScalarDyad::Times | ScalarDyad::And | ScalarDyad::Or | ScalarDyad::Minus, _) => {
             let mut out = array.to_type(Type::F64)?;
             for row in out.slice_mut::<f64>().chunks_exact_mut(len) {
                 for i in 1..len {
                     limits::poll_at(i)?;
-                    // `-\` is a running total with alternating signs.
                     let f = if f == ScalarDyad::Minus && i % 2 == 0 { ScalarDyad::Plus } else { f };
                     row[i] = f.real(settings, row[i - 1], row[i]);
                     if !row[i].is_finite() {

@@ -37,7 +37,9 @@ impl Series {
     ) -> Result<Option<Box<Series>>> {
         let Some(Operand::Function(function)) = &derived.left else { return Ok(None) };
         let (kind, count) = match (derived.kind(), &derived.right) {
-            _ if function.closure().is_none() => return Ok(None),
+            _ if function.closure().is_none_or(|closure| !closure.program.definition.is_dfn()) => {
+                return Ok(None);
+            }
             (Some((OperatorKind::Each, None)), _) => {
                 let pairs = Pairs::in_step(left.as_ref(), right)?;
                 let count = count_items(&pairs.shape)?;

@@ -59,7 +59,7 @@ const SHORTCUTS: &[(&str, Taken)] = &[
     ("(⌈/-⌊/)v", Taken::WhenDirect),
     ("{x←⍵ ⋄ x[⍋x]+←1 ⋄ x}v", Taken::WhenModified),
     ("{⍵×⍵}v", Taken::WhenSmall),
-    ("v[≢v]", Taken::WhenSmall),
+    ("v[≢v]", Taken::WhenBound),
     ("{⍵+1}¨v", Taken::WhenCalledAgain),
 ];
 

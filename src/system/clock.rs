@@ -21,7 +21,7 @@ pub fn account_information(context: &mut dyn Context) -> Result<Reply> {
     let host = context.host();
     let [compute, connect] =
         [host.processor_time(), host.elapsed()].map(|time| time.as_nanos() as f64 / 1e6);
-    answer(Value::vector([0.0, compute, connect, 0.0])?)
+    answer(Value::take_items(&mut [0.0, compute, connect, 0.0].map(Value::number))?)
 }
 
 /// `⎕DL`, whose shy result is the number of seconds that really passed.

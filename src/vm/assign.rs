@@ -201,13 +201,18 @@ impl Vm {
     }
 
     /// Deals an array out to several targets. One item goes to them all.
+    #[inline(never)]
     pub(super) fn unpack(&mut self, count: usize) -> Result<()> {
         let value = self.pop();
-        if value.len() != 1 && value.shape() != [count] {
+        if value.len() != 1 && (value.rank(), value.len()) != (1, count) {
             let message = format!("{count} names cannot be given {}", value.describe());
             return Err(Error::shape(value.rank() > 1, message));
         }
-        self.arrays.extend((0..count).rev().map(|i| value.get_extended(i)));
+        match value.as_array().filter(|array| array.len() == count) {
+            Some(array) => (0..count).rev().for_each(|i| self.push(array.get(i))),
+            None => (0..count).for_each(|_| self.push(value.first())),
+        }
+        value.discard();
         Ok(())
     }
 }

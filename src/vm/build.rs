@@ -1,21 +1,22 @@
 //! Instructions that put arrays and functions together.
 
 use super::Vm;
-use crate::array::{Builder, Value};
+use crate::array::Value;
 use crate::base::error::Result;
 use crate::base::source::Symbol;
 use crate::prim::structure::{self, mix};
 use crate::runtime::{Binding, Form, Namespace, Operand, Operation, Train};
 
 impl Vm {
+    #[inline(never)]
     pub(super) fn strand(&mut self, count: usize, first_on_top: bool) -> Result<()> {
-        let (start, mut items) = (self.arrays.len() - count, Builder::new(count)?);
+        let start = self.arrays.len() - count;
         if first_on_top {
             self.arrays[start..].reverse();
         }
-        self.arrays[start..].iter_mut().for_each(|item| items.push(std::mem::take(item)));
+        let vector = Value::take_items(&mut self.arrays[start..])?;
         self.arrays.truncate(start);
-        self.arrays.push(items.finish(&[count])?);
+        self.arrays.push(vector);
         self.trace_array(|written, vector| super::Event::Strand(written, vector))
     }
 
@@ -32,6 +33,12 @@ impl Vm {
     /// `array[…]`
     #[inline(never)]
     pub(super) fn index(&mut self, count: u8, given: u16) -> Result<()> {
+        if let ((1, 1), false) = ((count, given), self.mailbox.tracing.get()) {
+            let (array, index) = (self.pop(), self.pop());
+            let result = structure::index::index(&self.space.settings, array, &[Some(index)])?;
+            self.push(result);
+            return Ok(());
+        }
         let (array, slots) = (self.pop(), self.pop_slots(count, given));
         if self.mailbox.tracing.get() {
             return self.trace_index(array, &slots);

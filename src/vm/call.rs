@@ -93,11 +93,8 @@ impl Vm {
     #[inline(always)]
     pub(super) fn drop_locals(&mut self, from: usize) {
         while self.locals.len() > from {
-            match self.locals.last() {
-                Some(Binding::Unset | Binding::Array(Value::Number(_))) => {
-                    forget(self.locals.pop())
-                }
-                _ => drop(self.locals.pop()),
+            if let Some(Binding::Array(value)) = self.locals.pop() {
+                value.discard();
             }
         }
     }
@@ -171,11 +168,13 @@ impl Vm {
         let [omega, alpha, others @ ..] = &mut self.locals[first..] else { return };
         overwrite(omega, || Binding::Array(right));
         overwrite(alpha, || left.map_or(Binding::Unset, Binding::Array));
-        others[operands..].iter_mut().for_each(|slot| overwrite(slot, Binding::default));
+        for slot in others.iter_mut().skip(operands) {
+            overwrite(slot, Binding::default);
+        }
     }
 
     /// `∇`, which passes on a dop's operands.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn call_itself(
         &mut self,
         closure: &Closure,

@@ -6,7 +6,7 @@ use crate::array::{Value, matches};
 use crate::base::error::{Error, Result};
 use crate::kernel::compare::near;
 use crate::prim::scalar::conform;
-use crate::runtime::{Binding, Outcome};
+use crate::runtime::{Binding, Closure, Outcome};
 
 impl Vm {
     #[inline]
@@ -78,7 +78,8 @@ impl Vm {
 
     pub(super) fn keep(&mut self, slot: usize) {
         let slot = self.frame().locals as usize + slot;
-        self.locals[slot] = Binding::Array(self.pop());
+        let value = self.pop();
+        super::interpret::overwrite(self.locals.at_mut(slot), || Binding::Array(value));
     }
 
     pub(super) fn begin_for(&mut self, slot: usize, each: bool) -> Result<()> {
@@ -93,7 +94,7 @@ impl Vm {
     }
 
     /// Pushes the next item of the `:For` whose slots start at `locals[at]`, if there is one.
-    #[inline]
+    #[inline(never)]
     pub(super) fn next_item(&mut self, at: usize) -> bool {
         let [Binding::Array(items), Binding::Array(Value::Number(done))] =
             &mut self.locals[at..at + 2]
@@ -111,18 +112,22 @@ impl Vm {
         true
     }
 
-    fn has_traps(&self) -> bool {
-        self.frame().closure().is_some_and(|f| !f.program.definition.traps.is_empty())
+    /// `:Case` for the number on top, which it takes, if a number is kept at `locals[at]`.
+    #[inline(never)]
+    pub(super) fn case_of_numbers(&mut self, closure: &Closure, at: usize) -> Option<bool> {
+        let (Binding::Array(kept), true) =
+            (self.locals.at(at), closure.program.definition.traps.is_empty())
+        else {
+            return None;
+        };
+        let is_match =
+            near(kept.as_real()?, self.arrays.last()?.as_real()?, self.space.settings.ct());
+        self.pop().discard();
+        Some(is_match)
     }
 
     pub(super) fn case(&mut self, slot: usize, list: bool) -> Result<()> {
         let (cases, tolerance) = (self.pop(), self.space.settings.ct());
-        if let (Some(Value::Number(kept)), Value::Number(case), false) =
-            (self.kept(slot), &cases, self.has_traps())
-        {
-            self.push(near(kept.get(), case.get(), tolerance).into());
-            return Ok(());
-        }
         let cases = if list { cases } else { cases.enclose() };
         let mut found = false;
         if let Some(kept) = self.kept(slot) {

@@ -15,11 +15,11 @@ use super::interpret::Running;
 impl Vm {
     /// Runs the steps, and takes the formula's arguments off the stack. If a value is not a single
     /// number or character, or a step fails, it gives `None` and nothing has changed.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn on_registers(
         &mut self,
         formula: &Formula,
-        running: Running,
+        running: &Running,
         locals: usize,
     ) -> Option<()> {
         let (registers, settings) = (&formula.registers, &self.space.settings);
@@ -57,7 +57,10 @@ impl Vm {
                 ),
                 Step::First(to, source) => (
                     to,
-                    self.with_source(source, running, locals, |value| to_register(&value.first()))?,
+                    self.with_source(source, running, locals, |value| match value.as_array() {
+                        Some(array) if !array.is_empty() => item(array, 0),
+                        _ => to_register(&value.first()),
+                    })?,
                 ),
                 Step::Item(to, source, i) => (
                     to,
@@ -86,23 +89,22 @@ impl Vm {
                     )?,
                 ),
                 Step::Store { new, array, first, second } => {
-                    let origin = settings.io();
-                    let store = |binding: &mut Binding| {
-                        let Binding::Array(Value::Array(array)) = binding else { return None };
-                        let place = place(array, origin, get(first), second.map(get))?;
-                        set_item(Array::if_unshared(array)?, place, get(new))
-                    };
-                    match array {
+                    let mut cell;
+                    let binding = match array {
                         Source::Global(link) => {
-                            store(&mut running.closure.links[link as usize].borrow_mut())?
+                            cell = running.closure.links[link as usize].borrow_mut();
+                            &mut *cell
                         }
-                        Source::Local(slot) => store(self.locals.at_mut(locals + slot as usize))?,
+                        Source::Local(slot) => self.locals.at_mut(locals + slot as usize),
                         Source::Outer(depth, slot) => {
                             let slot = self.outer_slot(depth, slot.into())?;
-                            store(self.locals.at_mut(slot))?
+                            self.locals.at_mut(slot)
                         }
                         _ => return None,
-                    }
+                    };
+                    let Binding::Array(Value::Array(array)) = binding else { return None };
+                    let place = place(array, settings.io(), get(first), second.map(get))?;
+                    set_item(Array::if_unshared(array)?, place, get(new))?;
                     break;
                 }
             };
@@ -114,14 +116,12 @@ impl Vm {
 
     /// Runs a chain of scalar functions on large arrays, and pushes the result. Tells whether it did.
     #[inline(never)]
-    pub(super) fn fused(&mut self, formula: &Formula, running: Running, locals: usize) -> bool {
-        let is_large = |step: &Step| {
-            let source = step.source();
-            source.and_then(|source| {
-                self.with_source(source, running, locals, |value| Some(fuse::is_worth_it(value)))
-            }) == Some(true)
-        };
-        if !formula.steps.iter().any(is_large) {
+    pub(super) fn fused(&mut self, formula: &Formula, running: &Running, locals: usize) -> bool {
+        let is_large = |value: &Value| value.as_array().map(fuse::is_worth_it);
+        let mut sources = formula.steps.iter().filter_map(|step| step.source());
+        if sources.find_map(|source| self.with_source(source, running, locals, is_large))
+            != Some(true)
+        {
             return false;
         }
         let read = |source| self.with_source(source, running, locals, |value| Some(value.clone()));
@@ -135,7 +135,7 @@ impl Vm {
     fn with_source<T>(
         &self,
         source: Source,
-        running: Running,
+        running: &Running,
         locals: usize,
         work: impl FnOnce(&Value) -> Option<T>,
     ) -> Option<T> {
@@ -195,6 +195,7 @@ fn item(array: &Array, i: usize) -> Option<f64> {
         Type::I32 => Some(array.slice::<i32>()[i].into()),
         Type::F64 => Some(array.slice::<f64>()[i]),
         Type::C8 => Some(character(array.slice::<u8>()[i].into())),
+        Type::Nested => to_register(&array.stored()[i]),
         _ => to_register(&array.get(i)),
     }
 }

@@ -9,7 +9,7 @@ use crate::array::{Array, Shape, Value};
 use crate::prim::Primitive;
 use crate::prim::structure::axis::Axis;
 use crate::prim::structure::catenate;
-use crate::quick::amend;
+use crate::quick::{self, amend};
 use crate::runtime::{Amendment, Binding, Form, Instruction, Namespace, Operation, Place};
 
 impl Vm {
@@ -79,8 +79,22 @@ impl Vm {
 
     /// `left,right` by adding to `left` where it is, if that is much the longer. Any of the running
     /// function's locals that hold it become parts of the result. So `(⍺,x)∇ y` copies nothing.
+    #[inline(always)]
+    pub(super) fn lengthen(&mut self, comma: &Primitive) -> bool {
+        let is_long =
+            self.arrays.last().and_then(Value::as_array).is_some_and(Array::is_worth_sharing);
+        is_long && quick::is_on() && self.lengthen_top(comma)
+    }
+
     #[inline(never)]
-    pub(super) fn lengthen(&mut self, comma: &Primitive, left: &mut Value, right: &Value) -> bool {
+    fn lengthen_top(&mut self, comma: &Primitive) -> bool {
+        let (mut left, right) = (self.pop(), self.pop());
+        let is_done = self.add_to(comma, &mut left, &right);
+        self.arrays.extend((!is_done).then_some(right).into_iter().chain([left]));
+        is_done
+    }
+
+    fn add_to(&mut self, comma: &Primitive, left: &mut Value, right: &Value) -> bool {
         let Value::Array(array) = &*left else { return false };
         let (whole, start) = array.whole();
         let fits = array.rank() == 1 && right.rank() <= 1
@@ -106,6 +120,10 @@ impl Vm {
                 sharers.push((slot, its_start, held.shape().into()));
             }
         }
+        // A result on its way elsewhere is not likely to grow again, and needs no room to.
+        if sharers.is_empty() && std::rc::Rc::ptr_eq(array, whole) {
+            return false;
+        }
         for (slot, ..) in &sharers {
             self.locals[*slot] = Binding::Unset;
         }
@@ -125,7 +143,7 @@ impl Vm {
     pub(super) fn store_member(&mut self, upcoming: &[Instruction]) -> Option<usize> {
         use Instruction as I;
         let [.., new, reference] = &self.arrays[..] else { return None };
-        let space = Namespace::behind(reference)?;
+        let space = Namespace::behind(reference).filter(|_| self.is_quick())?;
         let (name, function, count) = match *upcoming {
             [I::Store(Place::Member(name)), I::Revisit { .. }, ..] => (name, None, 2),
             [
@@ -149,7 +167,8 @@ impl Vm {
             Some(std::mem::replace(old, new))
         })?;
         old.discard();
-        self.arrays.truncate(self.arrays.len() - 2);
+        self.pop().discard();
+        self.pop().discard();
         Some(count)
     }
 }

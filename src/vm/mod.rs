@@ -29,6 +29,7 @@ mod in_place;
 mod interpret;
 mod link;
 mod names;
+mod others;
 mod pause;
 mod refix;
 mod run;

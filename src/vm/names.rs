@@ -196,17 +196,48 @@ impl Vm {
             {
                 self.operations.push(function.clone())
             }
+            Instruction::LoadOperation(place @ (Place::Local(_) | Place::Outer(..)), class)
+                if let Some(slot) = self.slot_at(place)
+                    && let Binding::Operation(function) = self.locals.at(slot)
+                    && function.class() == class =>
+            {
+                self.operations.push(function.clone())
+            }
             _ => return false,
         }
         true
+    }
+
+    #[inline]
+    fn slot_at(&self, place: Place) -> Option<usize> {
+        match place {
+            Place::Local(slot) => Some(self.frame().locals as usize + slot as usize),
+            Place::Outer(depth, slot) => self.outer_slot(depth, slot),
+            _ => None,
+        }
+    }
+
+    /// The class at a place, if that can be told without a search.
+    #[inline(never)]
+    pub(super) fn class_nearby(
+        &self,
+        place: Place,
+        closure: &Closure,
+        locals: usize,
+    ) -> Option<Class> {
+        match place {
+            Place::Global(link) => Some(closure.links[link as usize].borrow().class()),
+            Place::Local(slot) => Some(self.locals.at(locals + slot as usize))
+                .filter(|local| local.is_set())
+                .map(Binding::class),
+            _ => None,
+        }
     }
 
     /// Where a place's value is. A slot that is not set stands for the same name further out.
     #[inline]
     pub(super) fn find(&self, place: Place) -> Home {
         let slot = match place {
-            Place::Local(slot) => Some(self.frame().locals as usize + slot as usize),
-            Place::Outer(depth, slot) => self.outer_slot(depth, slot),
             Place::Global(link) => {
                 return Home::Cell(
                     self.frame().closure().expect("code is running").links[link as usize].clone(),
@@ -214,7 +245,7 @@ impl Vm {
             }
             Place::LocalInWith(link) => return self.find_in_with(link),
             Place::Member(name) => return Home::Cell(self.space.cell(name)),
-            Place::Dynamic(_) | Place::System(_) => None,
+            _ => self.slot_at(place),
         };
         match slot {
             Some(slot) if self.locals[slot].is_set() => Home::Slot(slot),

@@ -87,16 +87,8 @@ impl Vm {
         true
     }
 
-    /// `vector[index]`, if those are what is on top of the stack.
-    #[inline(always)]
-    pub(super) fn item_at_index(&self) -> Option<Value> {
-        let [.., index, vector] = &self.arrays[..] else { return None };
-        quick::scalars::item_at(&self.space.settings, vector, index)
-            .filter(|_| !self.mailbox.tracing.get())
-    }
-
     /// Moves the scalar on top of the stack to the end of a vector, if that has room for it.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn append_scalar(&mut self, target: &mut Binding) -> bool {
         let (Binding::Array(Value::Array(vector)), Some(item)) = (target, self.arrays.last())
         else {

@@ -77,6 +77,7 @@ impl<T: Default> Stack<T> {
         &mut self.slots[place]
     }
 
+    #[inline]
     pub fn truncate(&mut self, len: usize) {
         while self.len > len {
             self.pop();

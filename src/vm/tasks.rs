@@ -67,19 +67,26 @@ impl Vm {
 
     /// Gives the result of a [plain operand](Vm::is_plain_operand_returning) to its task. If that calls the
     /// same dfn again, as `¨` does, the frame is kept for it, and this gives true.
-    #[inline(always)]
-    pub(super) fn return_to_task(&mut self, value: Value, running: Running) -> Result<bool> {
-        let definition = &running.closure.program.definition;
-        if let Some(Work::Series(series)) = self.tasks.last_mut()
-            && !series.is_at_last_call()
-            && series.function.is_identical(running.function)
-            && definition.is_dfn()
-            && !self.interrupt.is_raised()
-        {
-            let (left, right) = series.next_call(Outcome::Value(value))?;
-            self.begin_again(left, right, 0);
-            return Ok(true);
+    #[inline(never)]
+    pub(super) fn return_to_task(&mut self, running: &Running) -> Result<bool> {
+        let value = self.pop();
+        match self.tasks.last_mut() {
+            Some(Work::Series(series))
+                if !series.is_at_last_call()
+                    && series.function.is_identical(running.function)
+                    && !self.interrupt.is_raised() =>
+            {
+                let (left, right) = series.next_call(Outcome::Value(value))?;
+                self.begin_again(left, right, 0);
+                Ok(true)
+            }
+            _ => self.return_through_mailbox(value, running),
         }
+    }
+
+    #[inline(never)]
+    fn return_through_mailbox(&mut self, value: Value, running: &Running) -> Result<bool> {
+        let definition = &running.closure.program.definition;
         self.drop_locals(self.frame().locals as usize);
         self.mailbox.put_value(value);
         if let Poll::Ready(outcome) = self.poll_task() {

@@ -161,13 +161,18 @@ fn compare(setup: &str, lines: &[String], names: &str) -> Result<(), TestCaseErr
     Ok(())
 }
 
-fn choices() -> impl Strategy<Value = Vec<usize>> {
-    prop::collection::vec(0..1_000_000_usize, 997).no_shrink()
+/// Eight lines, chosen by a seed.
+fn lines(grammar: &Grammar, text: &str, depth: usize, seed: u32) -> Vec<String> {
+    let next = |state: &u64| {
+        Some(state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407))
+    };
+    let mut choices =
+        std::iter::successors(Some(seed.into()), next).skip(2).map(|state| (state >> 40) as usize);
+    (0..8).map(|i| expand(grammar, text, depth - i % 2, &mut choices)).collect()
 }
 
-fn lines(grammar: &Grammar, text: &str, depth: usize, choices: &[usize]) -> Vec<String> {
-    let mut choices = choices.iter().copied().cycle();
-    (0..8).map(|i| expand(grammar, text, depth - i % 2, &mut choices)).collect()
+fn seed() -> impl Strategy<Value = u32> {
+    (1..1_000_000_u32).no_shrink()
 }
 
 #[test]
@@ -175,13 +180,12 @@ fn an_operand_gives_the_same_over_the_whole_frame() {
     let sizes =
         (prop::sample::select(vec![17, 40, 70]), prop::sample::select(vec![1, 2, 3, 5, 9, 20]));
     with_values(50, || {
-        proptest!(config(250), |(choices in choices(), (rows, columns) in sizes, items in prop::sample::select(ITEMS), shortest in 0..3)| {
+        proptest!(config(250), |(seed in seed(), (rows, columns) in sizes, items in prop::sample::select(ITEMS), shortest in 0..3)| {
             let setup = format!(
-                "⎕RL←1+{} ⋄ x←{{{items}}}{rows} {columns} ⋄ r←({shortest}+¯1+?{rows}⍴5)⍴¨↓x ⋄ t←1 3 4 8 ⋄ m←2 3⍴⍳6 ⋄ n←(1 2)'abc' ⋄ \
-                 g←{{⍺←1 ⋄ ⍺+≢⍵}} ⋄ h←{{log,←⍵ ⋄ ⍵}}",
-                choices[0]
+                "⎕RL←{seed} ⋄ x←{{{items}}}{rows} {columns} ⋄ r←({shortest}+¯1+?{rows}⍴5)⍴¨↓x ⋄ t←1 3 4 8 ⋄ m←2 3⍴⍳6 ⋄ n←(1 2)'abc' ⋄ \
+                 g←{{⍺←1 ⋄ ⍺+≢⍵}} ⋄ h←{{log,←⍵ ⋄ ⍵}}"
             );
-            compare(&setup, &lines(OPERANDS, "z←X", 6, &choices), "z")?;
+            compare(&setup, &lines(OPERANDS, "z←X", 6, seed), "z")?;
         })
     });
 }
@@ -189,9 +193,9 @@ fn an_operand_gives_the_same_over_the_whole_frame() {
 #[test]
 fn a_formula_gives_the_same_on_registers() {
     with_values(25, || {
-        proptest!(config(200), |(choices in choices(), items in prop::sample::select(ITEMS))| {
-            let setup = format!("⎕RL←1+{} ⋄ v←{{{items}}}4 ⋄ m←{{{items}}}3 4 ⋄ i←2 ⋄ j←3 ⋄ k←1 2 ⋄ u←0 ⋄ s←⎕NS'' ⋄ s.c←1", choices[0]);
-            compare(&setup, &lines(FORMULAS, "X", 4, &choices), "v m u s.c")?;
+        proptest!(config(200), |(seed in seed(), items in prop::sample::select(ITEMS))| {
+            let setup = format!("⎕RL←{seed} ⋄ v←{{{items}}}4 ⋄ m←{{{items}}}3 4 ⋄ i←2 ⋄ j←3 ⋄ k←1 2 ⋄ u←0 ⋄ s←⎕NS'' ⋄ s.c←1");
+            compare(&setup, &lines(FORMULAS, "X", 4, seed), "v m u s.c")?;
         })
     });
 }
@@ -200,11 +204,11 @@ fn a_formula_gives_the_same_on_registers() {
 fn a_chain_gives_the_same_when_it_is_fused() {
     let items = || prop::sample::select(&ITEMS[..8]);
     with_values(50, || {
-        proptest!(config(12), |(choices in choices(), first in items(), second in items())| {
+        proptest!(config(12), |(seed in seed(), first in items(), second in items())| {
             // The last item is of another size, so that the result has to be widened late.
-            let setup = format!("⎕RL←1+{} ⋄ a←1E5,⍨{{{first}}}7E4 ⋄ b←0.5,⍨{{{second}}}7E4", choices[0]);
+            let setup = format!("⎕RL←{seed} ⋄ a←1E5,⍨{{{first}}}7E4 ⋄ b←0.5,⍨{{{second}}}7E4");
             let sample = |chain: &String| format!("z←{{(+/⍵),(⌈/⍵),(+/⍵×⍳≢⍵),¯3↑⍵}}{chain}");
-            compare(&setup, &lines(FORMULAS, "aFAFA", 3, &choices).iter().map(sample).collect::<Vec<_>>(), "z")?;
+            compare(&setup, &lines(FORMULAS, "aFAFA", 3, seed).iter().map(sample).collect::<Vec<_>>(), "z")?;
         })
     });
 }
@@ -212,9 +216,9 @@ fn a_chain_gives_the_same_when_it_is_fused() {
 #[test]
 fn a_change_in_place_gives_the_same_as_a_copy() {
     with_values(50, || {
-        proptest!(config(400), |(choices in choices(), items in prop::sample::select(ITEMS), len in prop::sample::select(vec![4, 90, 400]))| {
-            let setup = format!("⎕RL←1+{} ⋄ v←{{{items}}}{len} ⋄ m←{{{items}}}{len} 3 ⋄ n←v(1(2 3)'ab')(2 2⍴v)⍬ 5 ⋄ i←2 ⋄ u←0", choices[0]);
-            compare(&setup, &lines(CHANGES, "T", 3, &choices), "v m n u")?;
+        proptest!(config(400), |(seed in seed(), items in prop::sample::select(ITEMS), len in prop::sample::select(vec![4, 90, 400]))| {
+            let setup = format!("⎕RL←{seed} ⋄ v←{{{items}}}{len} ⋄ m←{{{items}}}{len} 3 ⋄ n←v(1(2 3)'ab')(2 2⍴v)⍬ 5 ⋄ i←2 ⋄ u←0");
+            compare(&setup, &lines(CHANGES, "T", 3, seed), "v m n u")?;
         })
     });
 }

@@ -28,13 +28,22 @@ pub struct Native {
     /// In a sandbox, the paths that `--load` may mean, until one of them has been read.
     sandbox: Option<Vec<String>>,
     started: Instant,
+    /// When the system was last asked for it, and what it said.
+    #[cfg_attr(not(unix), allow(dead_code))]
+    processor_time: Option<(Duration, Duration)>,
 }
 
 impl Native {
     pub fn new(options: &Options, input: Input) -> Native {
         let named = options.load.iter().flat_map(|name| [name.clone(), format!("{name}.apl")]);
         let sandbox = options.sandbox.then(|| named.filter(|p| Path::new(p).is_file()).collect());
-        Native { input, is_watched: io::stdout().is_terminal(), sandbox, started: Instant::now() }
+        Native {
+            processor_time: None,
+            input,
+            is_watched: io::stdout().is_terminal(),
+            sandbox,
+            started: Instant::now(),
+        }
     }
 
     /// Fails in a sandbox.
@@ -213,8 +222,13 @@ impl Host for Native {
 
     #[cfg(unix)]
     fn processor_time(&mut self) -> Duration {
-        let used = nix::time::ClockId::CLOCK_PROCESS_CPUTIME_ID.now();
-        used.map_or_else(|_| self.elapsed(), Duration::from)
+        // Asking the system takes longer than many an expression that ⎕AI is used to time.
+        let now = self.elapsed();
+        if self.processor_time.is_none_or(|(asked, _)| now - asked >= Duration::from_millis(1)) {
+            let used = nix::time::ClockId::CLOCK_PROCESS_CPUTIME_ID.now();
+            self.processor_time = Some((now, used.map_or(now, Duration::from)));
+        }
+        self.processor_time.unwrap_or_default().1
     }
 
     fn sleep(&mut self, time: Duration) {

@@ -9,7 +9,7 @@ use super::{ScalarDyad, ScalarMonad, short};
 use crate::array::{Array, Buffer, Draft, Type, Value, by_lane};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::kernel::arithmetic::{self, Closed, Side};
+use crate::kernel::arithmetic::{self, Side};
 use crate::kernel::bits;
 use crate::kernel::compare::{self, Gate};
 use crate::kernel::lane::{self, Lane};
@@ -50,7 +50,7 @@ pub fn dyad(
         (Divide, _) => pairing.numbers(Type::F64, arithmetic::divide)?,
         (Residue, Argument::Rows { .. }) => pairing.residue(ty, settings)?,
         (Power, Argument::Scalar(2.0, _)) if matches!(left, Argument::Rows { .. }) => {
-            return Pairing { right: left, ..pairing }.closed(Closed::Times, ty);
+            return dyad(Times, settings, left, left, rows, shape);
         }
         (Power, Argument::Scalar(0.5, _)) => {
             pairing.numbers(Type::F64, |a, _, out| arithmetic::square_root(a.items(), out))?

@@ -3,6 +3,7 @@
 use crate::array::{Array, Buffer, Draft, Indices, Type, Value, by_lane};
 use crate::base::error::Result;
 use crate::base::limits::{Size, in_chunks, poll_at};
+use crate::kernel::bits;
 use crate::kernel::lane::Lane;
 use crate::kernel::search::{self, Table};
 
@@ -77,6 +78,14 @@ pub fn places(array: &Array, sought: &Array) -> Result<Indices> {
 pub fn place_of(array: &Value, item: &Value) -> Option<usize> {
     let array = array.as_array()?;
     let code = match (item, array.ty()) {
+        (Value::Number(_), Type::Bit) if item.ty() == Type::Bit => {
+            return Some(bits::position(
+                array.words(),
+                0,
+                array.len(),
+                item.as_real() == Some(1.0),
+            ));
+        }
         (Value::Char(code), ty) if ty.is_char() => *code as i32,
         (Value::Number(x), Type::I8 | Type::I16 | Type::I32) if item.ty().is_integer() => {
             x.get().to_i32()
@@ -108,6 +117,9 @@ pub fn firsts(array: &Array) -> Result<Indices> {
 
 /// Whether each of the `sought` is in the array, if a table can tell.
 pub fn members(sought: &Array, array: &Array) -> Result<Option<Draft>> {
+    if sought.ty().width() == 1 && sought.ty() == array.ty() {
+        return byte_members(sought, array).map(Some);
+    }
     let Some((low, size)) = table_for(array, sought.len().saturating_mul(4)) else {
         return Ok(None);
     };
@@ -127,12 +139,27 @@ pub fn members(sought: &Array, array: &Array) -> Result<Option<Draft>> {
     Ok(Some(out))
 }
 
+/// The same for bytes, whose table needs no range and fits two shuffles.
+fn byte_members(sought: &Array, array: &Array) -> Result<Draft> {
+    let (mut set, mut out) = (search::ByteSet::default(), Array::blank(Type::Bit, sought.shape())?);
+    in_chunks(array.len(), 1, |part| {
+        search::add_bytes(&mut set, &array.bytes()[part]);
+        Ok(())
+    })?;
+    search::byte_members(set, sought.bytes(), out.words_mut());
+    Ok(out)
+}
+
 /// Whether each of the `sought` is in a very short array of the same type, or of a narrower one.
 pub fn among(sought: &Array, few: &Array) -> Result<Option<Draft>> {
     const BYTES: usize = 24;
     let (ty, len) = (sought.ty(), few.len());
     let is_exact = (Type::I8..=Type::I32).contains(&ty) || ty.is_char();
-    if !is_exact || ty.join(few.ty()) != ty || len * ty.width() > BYTES {
+    if !is_exact
+        || ty.join(few.ty()) != ty
+        || len * ty.width() > BYTES
+        || ty.width() == 1 && len > 4 && sought.len() > 256
+    {
         return Ok(None);
     }
     let mut out = Array::blank(Type::Bit, sought.shape())?;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Cells, places};
+use super::{Cells, boolean, places};
 use crate::array::{Along, Array, Buffer, Indices, Shape, Type, Value, by_lane, compare_cells};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{self, Size};
@@ -19,6 +19,9 @@ pub fn grade(settings: &Settings, down: bool, right: &Value) -> Result<Value> {
 
 /// `vector[⍋vector]`
 pub fn sort(down: bool, right: &Value) -> Result<Value> {
+    if let Some(vector) = boolean::long_vector(right) {
+        return boolean::sort(down, vector);
+    }
     let array = right.clone().into_array();
     let is_code = right.rank() == 1 && (Type::I8..=Type::I32).contains(&array.ty())
         || right.rank() == 1 && array.ty().is_char();
@@ -42,7 +45,15 @@ pub fn order(down: bool, right: &Value) -> Result<Indices> {
             Error::rank(format!("{} is a scalar, which cannot be graded", right.describe()));
         return Err(error.with_hint("Make it a vector with a comma."));
     }
-    let cells = Cells::major(right).exact()?;
+    if let Some(vector) = boolean::long_vector(right) {
+        return boolean::order(down, vector);
+    }
+    let cells = Cells::major(right);
+    // A few long cells differ early, so it is quicker to compare them than to read them through.
+    if cells.size > 16 * cells.count && cells.array.ty() != Type::Nested {
+        return by_comparing(&cells, down);
+    }
+    let cells = cells.exact()?;
     let mut out = Indices::blank(cells.count)?;
     if cells.array.is_empty() {
         crate::kernel::lane::count_up(&mut out, 0);
@@ -52,6 +63,20 @@ pub fn order(down: bool, right: &Value) -> Result<Indices> {
     } else {
         by_prefix(&cells, down, &mut out)?;
     }
+    Ok(out)
+}
+
+fn by_comparing(Cells { array, count, size }: &Cells, down: bool) -> Result<Indices> {
+    let (mut out, wanted) = (
+        Indices::collect(*count, 0..*count)?,
+        if down { Ordering::Greater } else { Ordering::Less },
+    );
+    sort::by_merging(&mut out, &mut Indices::blank(*count)?, &mut |i, j| {
+        limits::poll()?;
+        Ok::<_, Error>(
+            compare_cells(array, i as usize * size, array, j as usize * size, *size)? == wanted,
+        )
+    })?;
     Ok(out)
 }
 
@@ -225,6 +250,21 @@ pub fn collate(settings: &Settings, down: bool, alphabet: &Value, right: &Value)
 
 /// `⍺⍸⍵`
 pub fn interval_index(settings: &Settings, left: &Value, right: &Value) -> Result<Value> {
+    if left.rank() == 1 && boolean::long(right).is_some() {
+        return boolean::by_both(settings, right, |both| interval_index(settings, left, both));
+    }
+    // If the same few integers come again and again, each is looked for only once.
+    if let (Value::Array(items), 1) = (right, left.rank())
+        && items.len() >= 512
+        && left.len() > 32
+        && items.ty().is_integer()
+        && let Some((low, high)) = items.range()
+        && (high.abs_diff(low) as usize) < items.len() / 4
+    {
+        let table = interval_index(settings, left, &Value::vector(low..=high)?)?.into_array();
+        let (places, along) = (right.to_indices(low, table.len())?, Along::new(table.shape(), 0));
+        return Ok(table.gather(along, &places, right.shape())?.finish());
+    }
     let ((sought, frame), bounds) = (Cells::like('⍸', left, right)?, Cells::major(left));
     let size = bounds.size;
     let order = |i: usize, other: &Cells, j: usize| {
@@ -235,7 +275,7 @@ pub fn interval_index(settings: &Settings, left: &Value, right: &Value) -> Resul
     let ty = bounds.array.ty().join(sought.array.ty()).max(Type::I8);
     by_lane!(if size == 1 { ty } else { Type::Nested }, T => {
         let (bounds, sought) = (bounds.array.clone().cast(ty)?, sought.array.cast(ty)?);
-        if !bounds.slice::<T>().is_sorted() {
+        if !sort::is_ascending::<T>(bounds.slice()) {
             return Err(unsorted());
         }
         if bounds.len() <= 64 / size_of::<T>().max(2) {

@@ -1,5 +1,6 @@
 //! Functions that look for items, and those that put them in order.
 
+mod boolean;
 mod bytewise;
 mod exact;
 pub mod find;
@@ -149,6 +150,12 @@ pub fn firsts(cells: Cells, tolerance: f64) -> Result<Indices> {
 pub fn index_of(settings: &Settings, left: &Value, right: &Value) -> Result<Value> {
     if let Some(place) = (left.rank() == 1).then(|| exact::place_of(left, right)).flatten() {
         return Ok((place + settings.io() as usize).into());
+    }
+    if left.rank() == 1 && boolean::long(right).is_some() {
+        return boolean::by_both(settings, right, |both| index_of(settings, left, both));
+    }
+    if boolean::long_vector(left).is_some() && right.len() <= 2 && right.ty() == Type::Bit {
+        return Value::from_fn(right.shape(), |i| index_of(settings, left, &right.get(i)));
     }
     let (sought, frame) = Cells::like('⍳', left, right)?;
     let found = match left.is_identical(right) {

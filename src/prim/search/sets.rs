@@ -1,6 +1,6 @@
 //! Membership, the set functions, and the groups of `⌸`.
 
-use super::{Cells, exact, firsts, places};
+use super::{Cells, boolean, exact, firsts, places};
 use crate::array::{Array, Draft, Indices, Type, Value};
 use crate::base::error::Result;
 use crate::base::limits::{self, in_chunks};
@@ -22,6 +22,17 @@ pub fn membership(settings: &Settings, left: &Value, right: &Value) -> Result<Va
 
 /// The same, as bits.
 fn members(settings: &Settings, left: &Value, right: &Value) -> Result<Draft> {
+    if boolean::long(left).is_some() {
+        let bits =
+            boolean::by_both(settings, left, |both| Ok(members(settings, both, right)?.finish()))?
+                .into_array();
+        return Draft::reuse(bits).or_else(|shared| shared.to_type(Type::Bit));
+    }
+    if let Some(set) = boolean::long(right) {
+        // Its first item and the first that differs are all that it has.
+        let other = set.get(boolean::first_change(set) % set.len());
+        return members(settings, left, &Value::take_items(&mut [set.get(0), other])?);
+    }
     if let (Value::Array(sought), Value::Array(few)) = (left, right)
         && let Some(mask) = exact::among(sought, few)?
     {
@@ -49,7 +60,8 @@ fn members(settings: &Settings, left: &Value, right: &Value) -> Result<Draft> {
 /// Compares a long flat array with each of a few items.
 fn among_few(settings: &Settings, left: &Value, right: &Value) -> Result<Option<Draft>> {
     let most = 16 / left.ty().width().max(1);
-    let is_worth_it = right.len() <= most.max(4) && left.len() > 64 * right.len();
+    let is_worth_it =
+        left.ty().width() != 1 && right.len() <= most.max(4) && left.len() > 64 * right.len();
     let Some(array) = left.as_array().filter(|_| is_worth_it) else { return Ok(None) };
     let mut mask: Option<Draft> = None;
     for item in right.items() {
@@ -73,6 +85,9 @@ fn among_few(settings: &Settings, left: &Value, right: &Value) -> Result<Option<
 
 /// `≠⍵`, as bits.
 pub fn unique_mask(settings: &Settings, right: &Value) -> Result<Draft> {
+    if let Some(vector) = boolean::long_vector(right) {
+        return boolean::unique_mask(vector);
+    }
     let cells = Cells::major(right).coded()?;
     if cells.are_codes()
         && let Some(mask) = exact::unique_mask(&cells.array)?
@@ -91,6 +106,11 @@ pub fn unique_mask(settings: &Settings, right: &Value) -> Result<Draft> {
 
 /// `∪⍵`
 pub fn unique(settings: &Settings, right: Value) -> Result<Value> {
+    if let Some(vector) = boolean::long_vector(&right) {
+        let count = if boolean::first_change(vector) < vector.len() { 2 } else { 1 };
+        let first = bits::get(vector.words(), 0);
+        return Value::take_items(&mut [first.into(), (!first).into()][..count]);
+    }
     compress(&*unique_mask(settings, &right)?, right, 0)
 }
 
@@ -127,6 +147,9 @@ pub struct Groups {
 
 impl Groups {
     pub fn new(settings: &Settings, keys: &Value) -> Result<Groups> {
+        if let Some(vector) = boolean::long_vector(keys) {
+            return boolean::classes(vector).map(|(of_cell, firsts)| Groups { of_cell, firsts });
+        }
         let cells = Cells::major(keys).coded()?;
         if cells.are_codes()
             && let Some((of_cell, firsts)) = exact::classes(&cells.array)?

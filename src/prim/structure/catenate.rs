@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::axis::{self, Axis};
-use super::reshape_to;
+use super::{reshape_to, transpose};
 use crate::array::{Along, Array, Shape, Type, Value, checked_length, describe_shape};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -107,6 +107,12 @@ fn join(axis: usize, left: Value, right: Value) -> Result<Value> {
     let shape = axis::with_length(model, axis, a + b);
     if shape.contains(&0) {
         return Value::empty(&shape, if a == 0 && b != 0 { right.first() } else { left.first() });
+    }
+    // Two columns side by side are the transpose of two rows.
+    if (a, b) == (1, 1) && axis + 1 == shape.len() && left.len() == right.len() && left.len() >= 32
+    {
+        let rows = reshape_to(&[2, left.len()], join_two(&left, &right)?)?;
+        return reshape_to(&shape, transpose::reverse_axes(rows)?);
     }
     let mut out = Array::blank(common_type([&left, &right]), &shape)?;
     let (along, mut to) = (Along::new(&shape, axis), 0);

@@ -10,6 +10,7 @@ use crate::array::{
     Along, Array, Draft, Indices, Shape, Type, Value, by_lane, by_width, count_items, counted,
 };
 use crate::base::error::{Cause, Error, Result};
+use crate::kernel::lane::Lane;
 use crate::kernel::{copy, shuffle};
 use crate::prim::Settings;
 
@@ -150,6 +151,14 @@ pub fn squad(
     left: &Value,
     right: Value,
 ) -> Result<Value> {
+    if axes.is_none()
+        && left.rank() == 0
+        && right.rank() == 1
+        && let only = left.first()
+        && only.is_simple()
+    {
+        return index(settings, right, &[Some(only)]);
+    }
     left.require_vector("the left argument of ⌷")?;
     let axes = match axes {
         Some(axes) => axis::several(axes, settings, right.rank())?,
@@ -172,6 +181,14 @@ pub fn squad(
 /// The ravel place that a vector with one index for each axis stands for.
 #[inline]
 pub fn place_of(settings: &Settings, index: &Value, array: &Value) -> Result<usize> {
+    if let (Value::Array(pair), &[rows, columns]) = (index, array.shape())
+        && let ([2], Type::I8 | Type::I16) = (pair.shape(), pair.ty())
+    {
+        let [row, column] = by_lane!(integers pair.ty(), T => [0, 1].map(|i| (pair.slice::<T>()[i].to_i32() - settings.io()) as usize));
+        if row < rows && column < columns {
+            return Ok(row * columns + column);
+        }
+    }
     if index.rank() > 1 || index.len() != array.rank() {
         let (given, rank) = (index.len(), counted(array.rank(), "axis"));
         let message = format!("{} has {rank}, but the index has {given}", subject(array));

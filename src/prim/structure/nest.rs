@@ -1,5 +1,7 @@
 //! Enlist, and the two ways of cutting an array into pieces.
 
+use smallvec::SmallVec;
+
 use super::axis::{self, Axis};
 use super::catenate::put;
 use super::replicate::{counts, places_of_ones};
@@ -79,6 +81,9 @@ pub fn partitioned_enclose(
     };
     let piece = |start: usize, end: usize| {
         let (count, len) = (along.outer, end - start);
+        if array.rank() == 1 {
+            return array.section(start, &[len]);
+        }
         let mut out = array.blank_like(&axis::with_length(array.shape(), axis, len))?;
         let rows = Rows { count, len, from: start, from_step: along.len, to: 0, to_step: len };
         if !out.is_empty() {
@@ -93,6 +98,9 @@ pub fn partitioned_enclose(
         piece(starts[i] as usize, starts.get(i + 1).map_or(along.len, |&end| end as usize))
     })
 }
+
+/// Where each piece starts and ends.
+type Pieces = SmallVec<[(u32, u32); 16]>;
 
 /// `⍺⊆⍵`
 pub fn partition(settings: &Settings, axis: Axis, left: &Value, right: Value) -> Result<Value> {
@@ -110,8 +118,8 @@ pub fn partition(settings: &Settings, axis: Axis, left: &Value, right: Value) ->
     if marks.len() != len {
         return Err(too_long(WHAT, marks.len(), len));
     }
-    let mut pieces: Vec<(u32, u32)> = Vec::new();
-    let check = |pieces: &Vec<_>| match pieces.len() % 1024 {
+    let mut pieces: Pieces = SmallVec::new();
+    let check = |pieces: &Pieces| match pieces.len() % 1024 {
         1023 => limits::check_room(size_of_val(&pieces[..])).and(limits::poll()),
         _ => Ok(()),
     };

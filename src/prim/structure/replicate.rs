@@ -95,6 +95,11 @@ pub fn compress(mask: &Array, right: Value, axis: usize) -> Result<Value> {
     if kept == mask.len() {
         return reshape_to(&shape, right);
     }
+    // For rows of bits, the mask is repeated, and applied to the ravel.
+    if right.ty() == Type::Bit && along.inner == 1 && along.outer > 1 && kept > 0 {
+        let mask = mask.cycled(&[right.len()])?;
+        return reshape_to(&shape, compress(&mask, super::ravel(right)?, 0)?);
+    }
     let array = right.into_array();
     let whole = array
         .type_for_cells(along.inner)

@@ -15,7 +15,7 @@ pub fn shape(right: &Value) -> Result<Value> {
 fn small_vector(numbers: &[usize], origin: usize) -> Result<Value> {
     let ty = Type::for_count(numbers.iter().max().map_or(0, |max| max + origin));
     let mut out = Array::blank(ty, &[numbers.len()])?;
-    numbers.iter().enumerate().for_each(|(i, n)| out.set(i, (n + origin).into()));
+    by_lane!(numbers ty, T => for (out, n) in out.slice_mut::<T>().iter_mut().zip(numbers) { *out = T::from_i32((n + origin) as i32); });
     Ok(out.finish())
 }
 
@@ -96,6 +96,13 @@ pub fn iota(settings: &Settings, right: &Value) -> Result<Value> {
 
 /// The index vector of the `i`th item of an array of this shape.
 pub fn unravel(settings: &Settings, shape: &[usize], mut i: usize) -> Result<Value> {
+    if let [_, columns] = *shape {
+        let (i, columns) = (i as u32, columns as u32);
+        return small_vector(
+            &[(i / columns) as usize, (i % columns) as usize],
+            settings.io() as usize,
+        );
+    }
     let mut index = Shape::from_slice(shape);
     for len in index.iter_mut().rev() {
         (*len, i) = (i % *len, i / *len);

@@ -3,7 +3,7 @@
 use super::index::{Path, check_slots, follow, place_of};
 use crate::array::{
     Along, Array, Indices, Shape, Type, Value, by_width, checked_length, count_items,
-    describe_shape,
+    describe_shape, shape_of,
 };
 use crate::base::error::{Error, Result};
 use crate::base::limits::{self, Size};
@@ -33,6 +33,12 @@ impl Selection {
             [Some(nested)] if !nested.is_simple() => {
                 return Selection::of_paths(settings, array, nested);
             }
+            [Some(index)] if let [len] = *array.shape() => {
+                return Ok(Selection {
+                    shape: shape_of(index.rank(), |i| index.shape()[i]),
+                    places: Places::Items(index.to_indices(settings.io(), len)?),
+                });
+            }
             [None] => {
                 let places = Places::Items(Indices::collect(array.len(), 0..array.len())?);
                 return Ok(Selection { shape: array.shape().into(), places });
@@ -55,17 +61,20 @@ impl Selection {
     /// What a nested index selects: each item is an index vector (choose) or a path (reach).
     pub fn of_paths(settings: &Settings, array: &Value, index: &Value) -> Result<Selection> {
         let shape = index.shape().into();
-        let chooses = |item: Value| item.len() == array.rank() && item.is_simple();
-        if index.items().all(chooses) {
+        let chooses = |item: &Value| item.len() == array.rank() && item.is_simple();
+        let items = index
+            .as_array()
+            .map_or(std::slice::from_ref(index), |index| &index.stored()[..index.len()]);
+        if items.iter().all(chooses) {
             let mut places = Indices::blank(index.len())?;
-            for (place, item) in places.iter_mut().zip(index.items()) {
-                *place = place_of(settings, &item, array)? as i32;
+            for (place, item) in places.iter_mut().zip(items) {
+                *place = place_of(settings, item, array)? as i32;
             }
             return Ok(Selection { shape, places: Places::Items(places) });
         }
         let mut paths = limits::vec_for(index.len())?;
         for item in index.items() {
-            paths.push(match chooses(item.clone()) {
+            paths.push(match chooses(&item) {
                 true => Path::from_elem(place_of(settings, &item, array)?, 1),
                 false => follow(settings, &item, array)?.0,
             });

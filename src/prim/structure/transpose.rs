@@ -52,14 +52,20 @@ pub fn transpose(settings: &Settings, left: &Value, right: Value) -> Result<Valu
 /// Moves one axis to the end.
 pub fn axis_to_end(value: Value, axis: usize) -> Result<Value> {
     let last = value.rank().saturating_sub(1);
+    if axis == last {
+        return Ok(value);
+    }
     let order: Shape = (0..axis).chain([last]).chain(axis..last).take(value.rank()).collect();
     move_axes(value, &order)
 }
 
 /// Moves the last axis to the given place.
 pub fn end_to_axis(value: Value, axis: usize) -> Result<Value> {
+    if axis + 1 >= value.rank() {
+        return Ok(value);
+    }
     let order: Shape = (0..value.rank()).filter(|&i| i != axis).chain([axis]).collect();
-    if value.rank() == 0 { Ok(value) } else { move_axes(value, &order) }
+    move_axes(value, &order)
 }
 
 /// Makes axis `i` axis `order[i]` of the result. Axes that go to one place give their diagonal.
@@ -67,6 +73,21 @@ pub fn move_axes(value: Value, order: &[usize]) -> Result<Value> {
     let Some(array) = value.as_array().filter(|_| !order.iter().copied().eq(0..order.len())) else {
         return Ok(value);
     };
+    // If another axis is to come last, a transpose of matrices puts it there. What is left moves whole rows.
+    let last = order.iter().position(|&place| place + 1 == order.len());
+    if let Some(axis) = last.filter(|&axis| {
+        array.len() > 256
+            && !order[axis + 1..].iter().copied().eq(axis..order.len() - 1)
+            && axis + 1 < order.len()
+    }) {
+        let rest: Shape = order
+            .iter()
+            .copied()
+            .filter(|&place| place + 1 != order.len())
+            .chain([order.len() - 1])
+            .collect();
+        return move_axes(axis_to_end(value, axis)?, &rest);
+    }
     // The length of each axis of the result, and how far a step along it goes in the argument.
     let rank = order.iter().max().map_or(0, |last| last + 1);
     let mut axes: SmallVec<[(usize, usize); 4]> = SmallVec::from_elem((usize::MAX, 0), rank);
@@ -115,12 +136,20 @@ fn transpose_matrices(array: &Array, out: &mut Array, shape: [usize; 2]) -> Resu
         0 => in_parts(array.len(), shape, |items, part| {
             kernel::packed(array.words(), out.words_mut(), items.start, shape, part)
         }),
+        1 if shape[0].min(shape[1]) >= 16 => {
+            each(array.slice(), out.slice_mut(), shape, |a, b, part| {
+                kernel::by_riffling::<u8, 16>(a, b, shape, part)
+            })
+        }
+        2 if shape[0].min(shape[1]) >= 8 => {
+            each(array.slice(), out.slice_mut(), shape, |a, b, part| {
+                kernel::by_riffling::<u16, 8>(a, b, shape, part)
+            })
+        }
         1 => each(array.slice(), out.slice_mut(), shape, |a, b, part| {
             kernel::narrow(a, b, shape, part, |n| n as u8)
         }),
-        2 => each(array.slice(), out.slice_mut(), shape, |a, b, part| {
-            kernel::narrow(a, b, shape, part, |n| n as u16)
-        }),
+
         4 => each(array.slice(), out.slice_mut(), shape, |a, b, part| {
             kernel::narrow(a, b, shape, part, |n| n)
         }),

@@ -16,7 +16,7 @@ use super::batch::Batch;
 use crate::array::{Array, Indices, Type, Value};
 use crate::base::limits;
 use crate::kernel::arithmetic::Side;
-use crate::kernel::{compare, lane, sort};
+use crate::kernel::{compare, lane, search, sort};
 use crate::prim::structure::catenate::join_vectors;
 use crate::prim::structure::ravel;
 use crate::prim::structure::replicate::compress;
@@ -88,6 +88,12 @@ impl Owners {
     /// How many items each cell has.
     pub fn lengths(&self) -> Option<&Value> {
         let count = |lengths: &mut [i32]| {
+            // Adding to the same few totals, each waits for the last. Counting each owner apart does not.
+            if self.count <= 4 {
+                return (0..)
+                    .zip(lengths)
+                    .for_each(|(owner, len)| *len = search::count(self.numbers(), owner) as i32);
+            }
             lengths.fill(0);
             self.numbers().iter().for_each(|&owner| lengths[owner as usize] += 1);
         };

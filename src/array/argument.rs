@@ -137,6 +137,15 @@ impl Value {
     #[inline]
     pub fn to_integers(&self, what: &str) -> Result<SmallVec<[i64; 4]>> {
         self.require_vector(what)?;
+        if let Some(array) =
+            self.as_array().filter(|array| array.ty() == Type::I8 && array.len() <= 4)
+        {
+            let items = array.slice::<i8>();
+            return Ok(SmallVec::from_buf_and_len(
+                std::array::from_fn(|i| items.get(i).map_or(0, |&n| n.into())),
+                items.len(),
+            ));
+        }
         check_room(Size::of::<i64>(self.len()))?;
         let mut numbers = SmallVec::with_capacity(self.len());
         for i in 0..self.len() {
@@ -152,6 +161,12 @@ impl Value {
         match self.as_real() {
             Some(x) if x >= 0.0 && x.to_i32() as f64 == x => {
                 Ok(super::shape_of(1, |_| x.to_i32() as usize))
+            }
+            _ if let Some(array) = self.as_array()
+                && let (Type::I8, &[rank @ ..=3]) = (array.ty(), array.shape())
+                && array.slice::<i8>().iter().all(|&len| len >= 0) =>
+            {
+                Ok(super::shape_of(rank, |i| array.slice::<i8>()[i] as usize))
             }
             _ => self.to_sizes(what).and_then(|sizes| checked_shape(sizes.len(), |i| sizes[i])),
         }

@@ -56,7 +56,7 @@ const fn size_class(words: usize) -> (usize, usize) {
 
 impl Buffer {
     /// The most words that need no allocation.
-    pub const INLINE: usize = 4;
+    pub(super) const INLINE: usize = 4;
 
     #[inline]
     pub fn new(words: usize) -> Result<Buffer> {

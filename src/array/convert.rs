@@ -6,8 +6,8 @@ use super::storage::Data;
 use super::{Array, Complex, Draft, Type, Value, by_lane};
 use crate::base::error::Result;
 use crate::base::limits;
-use crate::kernel::bits;
 use crate::kernel::lane::{self, Lane};
+use crate::kernel::{bits, copy};
 
 impl Array {
     /// Converts real numbers or characters, from item `start` on, into `out`.
@@ -45,8 +45,13 @@ impl Array {
             return self.convert_from(source, from, to, len);
         }
         let width = self.ty.width();
-        self.bytes_mut()[to * width..][..len * width]
-            .copy_from_slice(&source.bytes()[from * width..][..len * width]);
+        let (from, to) = (from * width, to * width);
+        copy::runs(
+            source.view(from + len * width),
+            self.view_mut(to + len * width),
+            len * width,
+            std::iter::once((from, to)),
+        );
     }
 
     #[inline(never)]

@@ -209,7 +209,7 @@ impl Array {
     }
 
     #[inline(always)]
-    fn view<T: Pod>(&self, len: usize) -> &[T] {
+    pub(super) fn view<T: Pod>(&self, len: usize) -> &[T] {
         match &self.data {
             Data::Flat(buffer) => buffer.view(len),
             _ => bytemuck::cast_slice(&self.borrowed_bytes()[..len * size_of::<T>()]),
@@ -237,7 +237,7 @@ impl Array {
     }
 
     #[inline(always)]
-    fn view_mut<T: Pod>(&mut self, len: usize) -> &mut [T] {
+    pub(super) fn view_mut<T: Pod>(&mut self, len: usize) -> &mut [T] {
         if !matches!(self.data, Data::Flat(_)) {
             return bytemuck::cast_slice_mut(
                 &mut self.borrowed_bytes_mut()[..len * size_of::<T>()],

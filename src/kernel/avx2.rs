@@ -53,7 +53,7 @@ kernel!(
 
 kernel!(
     #[inline(always)]
-    pub fn pick_u8(_avx2: Avx2, items: [u8; 16], places: [u8; 16]) -> [u8; 16] {
+    pub fn pick_u8(_avx2: Avx2, items: u128, places: u128) -> u128 {
         cast(_mm_shuffle_epi8(cast(items), cast(places)))
     }
 );

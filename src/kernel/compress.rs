@@ -40,13 +40,17 @@ fn eight<T: Pod>(isa: Isa, byte: u8, items: &[T; 8], out: &mut [T]) {
     let (from, byte) = (cast_slice::<T, u8>(items), byte as usize);
     match size_of::<T>() {
         1 => {
-            let padded = cast([bytemuck::pod_read_unaligned(from), [0_u8; 8]]);
-            let kept = isa.shuffle(padded, cast([PLACES[byte]; 2]));
-            cast_slice_mut(&mut out[..8]).copy_from_slice(&kept[..8]);
+            let [items, places] = [from, &PLACES[byte]]
+                .map(|eight| bytemuck::pod_read_unaligned::<u64>(eight).into());
+            cast_slice_mut(&mut out[..8])
+                .copy_from_slice(&(isa.shuffle_whole(items, places) as u64).to_ne_bytes());
         }
         2 => {
-            let kept = isa.shuffle(bytemuck::pod_read_unaligned(from), PAIRED_PLACES[byte]);
-            cast_slice_mut(&mut out[..8]).copy_from_slice(&kept);
+            let kept = isa.shuffle_whole(
+                bytemuck::pod_read_unaligned(from),
+                bytemuck::pod_read_unaligned(&PAIRED_PLACES[byte]),
+            );
+            cast_slice_mut(&mut out[..8]).copy_from_slice(bytemuck::bytes_of(&kept));
         }
         4 if HAS_SIMD128 => {
             let mut done = 0;

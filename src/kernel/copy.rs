@@ -86,6 +86,18 @@ fn short_bit_rows(isa: Isa, from: &[u64], to: &mut [u64], rows: Rows) -> usize {
     let group = (64 - len) / widest + 1;
     let pattern = |bits: u64, step: usize| (0..group).fold(0, |all, i| all | bits << (i * step));
     let (keep, put) = (pattern(bits::mask(len), from_step), pattern(bits::mask(len), to_step));
+    if from_step != 0 && to_step == len && rows.to == 0 {
+        // The result has no gaps, so it can be written without reading what is there.
+        let (done, mut writer) =
+            (rows.count / group * group * len / 64 * 64, bits::Writer::new(to));
+        (0..rows.count / group).for_each(|i| {
+            writer.push(
+                isa.extract(bits::read(from, rows.from + i * group * from_step), keep),
+                group * len,
+            )
+        });
+        return done / len;
+    }
     let repeated = pattern(bits::read(from, rows.from) & bits::mask(len), to_step);
     for i in 0..rows.count / group {
         let (f, t) = (rows.from + i * group * from_step, rows.to + i * group * to_step);
@@ -130,7 +142,12 @@ pub fn gather<T: Clone>(from: &[T], row_len: usize, places: &[i32], to: &mut [T]
 
 /// Takes every `step`th item.
 pub fn every<T: Copy>(from: &[T], step: usize, to: &mut [T]) {
-    to.iter_mut().enumerate().for_each(|(i, out)| *out = from[i * step]);
+    let Some((last, to)) = to.split_last_mut() else { return };
+    *last = from[to.len() * step];
+    simd!(
+        |_| by_short_length!(step, N => to.iter_mut().zip(from.as_chunks::<N>().0).for_each(|(out, row)| *out = row[0]),
+_ => to.iter_mut().zip(from.chunks_exact(step)).for_each(|(out, row)| *out = row[0]))
+    )
 }
 
 /// Repeats each bit up to 32 `times`, to make `len` bits.
@@ -158,7 +175,12 @@ pub fn index<I: Lane, T: Copy>(from: &[T], indices: &[I], origin: i32, to: &mut 
 /// Writes `item` where the mask has a 1.
 pub fn fill_where<T: Copy>(mask: &[u64], item: T, items: &mut [T]) {
     simd!(|isa| for (chunk, &word) in items.chunks_mut(64).zip(mask) {
-        for (old, bit) in chunk.iter_mut().zip(isa.unpack(word)) {
+        if word.count_ones() <= 8 {
+            bits::ones(&[word]).for_each(|i| chunk[i] = item);
+            continue;
+        }
+        let flags = isa.unpack(word);
+        for (old, &bit) in chunk.iter_mut().zip(&flags) {
             *old = std::hint::select_unpredictable(bit != 0, item, *old);
         }
     })

@@ -118,6 +118,16 @@ pub fn counts<T: Lane>(words: &[u64], len: usize, out: &mut [T]) {
     })
 }
 
+/// Sums `size` integers that are `step` apart, from each place on. No sum may overflow.
+pub fn window_sums<T: Lane>(items: &[T], step: usize, size: usize, out: &mut [T]) {
+    out.copy_from_slice(&items[..out.len()]);
+    simd!(|_| for shift in 1..size {
+        for (sum, item) in out.iter_mut().zip(&items[shift * step..]) {
+            *sum = T::from_i32(sum.to_i32().wrapping_add(item.to_i32()));
+        }
+    })
+}
+
 /// Sums the columns of a matrix as wide as `totals`, from the last row up. They must not overflow.
 pub fn column_sums<T: Lane, U: Lane>(items: &[T], totals: &mut [U]) {
     totals.fill(U::default());

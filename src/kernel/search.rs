@@ -8,10 +8,18 @@ use super::{bits, by_short_length};
 
 /// The first place of `item`, or the length if it is not there.
 pub fn position<T: Lane>(items: &[T], item: T) -> usize {
-    simd!(|_| {
+    // In a few items, a branch on each would be guessed wrongly more often than not.
+    if items.len() <= 16 {
+        return (0..items.len()).rfold(items.len(), |found, i| {
+            std::hint::select_unpredictable(items[i] == item, i, found)
+        });
+    }
+    simd!(|isa| {
         let misses = |chunk: &&[T; 64]| !chunk.iter().fold(false, |found, &x| found | (x == item));
         let start = 64 * items.as_chunks::<64>().0.iter().take_while(misses).count();
-        start + items[start..].iter().take_while(|&&x| x != item).count()
+        let mut found = [0];
+        bits::from_test(isa, &items[start..items.len().min(start + 64)], &mut found, |x| x == item);
+        items.len().min(start + found[0].trailing_zeros() as usize)
     })
 }
 

@@ -114,9 +114,16 @@ impl Isa {
     /// The bytes at `places`, which are below 16.
     #[inline(always)]
     pub fn shuffle(self, bytes: [u8; 16], places: [u8; 16]) -> [u8; 16] {
+        bytemuck::cast(self.shuffle_whole(bytemuck::cast(bytes), bytemuck::cast(places)))
+    }
+
+    /// The same for 16 bytes as one number, which the compiler is not tempted to take apart.
+    #[inline(always)]
+    pub fn shuffle_whole(self, bytes: u128, places: u128) -> u128 {
         prefer_avx2!(self, pick_u8(bytes, places));
         prefer_simd128!(pick_u8(bytes, places));
-        places.map(|place| bytes[place as usize % 16])
+        let bytes = bytes.to_ne_bytes();
+        u128::from_ne_bytes(places.to_ne_bytes().map(|place| bytes[place as usize % 16]))
     }
 
     /// Items of `width` bytes, 1 or 2, from `a` and `b` in turn.

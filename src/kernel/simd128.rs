@@ -21,7 +21,7 @@ pub fn unpack(word: u64) -> [u8; 64] {
 }
 
 #[inline(always)]
-pub fn pick_u8(items: [u8; 16], places: [u8; 16]) -> [u8; 16] {
+pub fn pick_u8(items: u128, places: u128) -> u128 {
     cast(u8x16_swizzle(cast(items), cast(places)))
 }
 

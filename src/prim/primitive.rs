@@ -102,23 +102,32 @@ pub enum Identity {
 /// A glyph in it that is followed by `[]` is given the function's axis, if that has one.
 pub type Undo = &'static str;
 
+/// Where each monadic and each dyadic scalar function is in the table.
+static SCALAR_PLACES: [[usize; 32]; 2] = {
+    let (mut places, mut i) = ([[0; 32]; 2], 0);
+    while i < PRIMITIVES.len() {
+        if let Some((_, Monad::Scalar(function))) = PRIMITIVES[i].monad {
+            places[0][function as usize] = i;
+        }
+        if let Some((_, Dyad::Scalar(function))) = PRIMITIVES[i].dyad {
+            places[1][function as usize] = i;
+        }
+        i += 1;
+    }
+    places
+};
+
 impl Primitive {
     pub fn find(glyph: char) -> Option<&'static Primitive> {
         PRIMITIVES.iter().find(|primitive| primitive.glyph == glyph)
     }
 
     pub fn of_scalar_monad(function: ScalarMonad) -> &'static Primitive {
-        PRIMITIVES
-            .iter()
-            .find(|p| p.scalar_monad() == Some(function))
-            .expect("the table has them all")
+        &PRIMITIVES[SCALAR_PLACES[0][function as usize]]
     }
 
     pub fn of_scalar_dyad(function: ScalarDyad) -> &'static Primitive {
-        PRIMITIVES
-            .iter()
-            .find(|p| p.scalar_dyad() == Some(function))
-            .expect("the table has them all")
+        &PRIMITIVES[SCALAR_PLACES[1][function as usize]]
     }
 
     #[inline]

@@ -6,7 +6,8 @@ use std::task::{Context, Poll, Waker};
 use super::Here;
 use crate::array::Value;
 use crate::base::error::Result;
-use crate::prim::OperatorKind::{Commute, Jot};
+use crate::prim::OperatorKind::{At, Commute, Jot, Over, Rank};
+use crate::prim::structure::mask;
 use crate::runtime::Operand::{Array, Function};
 use crate::runtime::operator::{self, Call};
 use crate::runtime::{Caller, Derived, Form, Operation, Reply};
@@ -53,6 +54,17 @@ fn compound(
                 }
                 (Some((Jot, _)), Some(Function(f)), Some(Function(g)), left) => {
                     call(here, f, left, monad(g, right)?)
+                }
+                (Some((At, _)), Some(Array(new)), Some(Function(test)), None) => {
+                    let flags = monad(test, right.clone())?;
+                    mask::store(right, &flags, new)
+                }
+                (Some((Over, _)), Some(Function(f)), Some(Function(g)), Some(left)) => {
+                    let right = monad(g, right)?;
+                    dyad(f, monad(g, left)?, right)
+                }
+                (Some((Rank, _)), Some(Function(f)), Some(Function(g)), left) => {
+                    monad(f, call(here, g, left, right)?)
                 }
                 (.., left) => by_definition(here, function, left, right),
             }

@@ -1,12 +1,12 @@
 //! Windowed reductions by scalar functions.
 
 use super::Offer;
-use crate::array::{Along, Array, Draft, Type, Value};
+use crate::array::{Along, Array, Draft, Type, Value, by_lane};
 use crate::base::error::Result;
 use crate::base::limits::{self, Size};
-use crate::kernel::bits;
 use crate::kernel::compare::Gate;
 use crate::kernel::copy::Rows;
+use crate::kernel::{bits, fold};
 use crate::prim::scalar::flat::{self, Argument};
 use crate::prim::structure::axis;
 use crate::prim::{ScalarDyad, Settings};
@@ -55,6 +55,7 @@ pub fn windows(
         let (a, b) = (Argument::from(array, 0), Argument::from(array, inner));
         return Ok(flat::dyad(f, settings, a, b, 1, &shape)?.map(Draft::finish));
     }
+
     // Combines items of `a` and `b`, shifted by so many cells, into windows of `covered` cells.
     let combine = |a: &Array, a_by: usize, b: &Array, b_by: usize, covered: usize| {
         let (a, b) = (Argument::from(a, a_by * inner), Argument::from(b, b_by * inner));
@@ -65,6 +66,9 @@ pub fn windows(
         && array.len().saturating_mul(size) <= FEW_BITS
     {
         (so_far, covered) = (Some(short_bit_windows(gate, array, inner, size)?), size);
+    }
+    if f == ScalarDyad::Plus && array.ty() <= Type::I16 && size <= 8 && array.len() <= FEW_BITS {
+        (so_far, covered) = (Some(short_sums(array, inner, size)?), size);
     }
     let may_double = size > 8 && is_any_order(f, array, size);
     while covered < size {
@@ -108,5 +112,13 @@ fn short_bit_windows(gate: Gate, array: &Array, step: usize, size: usize) -> Res
         *word = (0..size - 1).rfold(shifted(size - 1), |rest, by| gate.apply(shifted(by), rest));
     }
     bits::clear_tail(out.words_mut(), len);
+    Ok(out)
+}
+
+/// The same for sums of small integers, in a type that none of them can overflow.
+fn short_sums(array: &Array, step: usize, size: usize) -> Result<Draft> {
+    let items = array.to_type(array.ty().wider())?;
+    let mut out = Array::blank(items.ty(), &[array.len() - (size - 1) * step])?;
+    by_lane!(integers items.ty(), T => fold::window_sums::<T>(items.slice(), step, size, out.slice_mut()));
     Ok(out)
 }

@@ -35,6 +35,17 @@ impl Vm {
             && self.is_quick()
             && !function.is_direct()
         {
+            // Once is the commonest power, since `f⍣condition` is how APL says "if".
+            if let (
+                Some(OperatorKind::Power),
+                Some(Operand::Function(f)),
+                Some(Operand::Array(times)),
+            ) = (function.operator_kind(), &derived.left, &derived.right)
+                && f.closure().is_some_and(|dfn| dfn.program.definition.is_dfn())
+                && times.as_real() == Some(1.0)
+            {
+                return self.apply(f, left, right);
+            }
             if let Some(result) = quick::offer(self.here(), derived, &mut left, &mut right)? {
                 return self.answer(Reply::Value(result));
             }

@@ -199,7 +199,19 @@ impl Vm {
         Ok(())
     }
 
-    #[inline]
+    /// How many slots a function needs, if it is a dfn whose call needs nothing but a frame and those.
+    #[inline(always)]
+    pub(super) fn slots_of_plain_call(&self, function: &Operation, tail: bool) -> Option<usize> {
+        let closure = function.closure()?;
+        let definition = &closure.program.definition;
+        let is_plain = definition.is_dfn()
+            && Rc::ptr_eq(&closure.home, &self.space)
+            && !self.mailbox.tracing.get()
+            && !self.frame().lends_locals
+            && !(tail && self.frames.len() > TAIL_CALLS_SHOWN);
+        is_plain.then_some(definition.slots)
+    }
+
     pub(super) fn call_from_stack(
         &mut self,
         function: &Operation,
@@ -383,11 +395,18 @@ impl Vm {
 
     /// Gives an outcome to the top frame. What a shy or missing one means depends on what the frame
     /// is about to do with it.
-    pub(super) fn deliver(&mut self, mut outcome: Outcome) -> Result<()> {
+    #[inline]
+    pub(super) fn deliver(&mut self, outcome: Outcome) -> Result<()> {
+        let Outcome::Value(value) = outcome else { return self.deliver_quiet(outcome) };
+        self.deliver_value(value);
+        Ok(())
+    }
+
+    fn deliver_quiet(&mut self, mut outcome: Outcome) -> Result<()> {
         loop {
             match (self.upcoming(), outcome) {
                 (None, outcome) => self.mailbox.put(outcome),
-                (_, Outcome::Value(value)) => self.arrays.push(value),
+
                 (Some(Instruction::Show), _) => self.frame_mut().pass_over_next(),
                 (Some(Instruction::Return), passed_on) => {
                     self.leave();

@@ -5,6 +5,7 @@ use super::{Change, Reach, Vm};
 use crate::array::{Value, matches};
 use crate::base::error::{Error, Result};
 use crate::kernel::compare::near;
+use crate::kernel::lane::Lane;
 use crate::prim::scalar::conform;
 use crate::runtime::{Binding, Closure, Outcome};
 
@@ -93,23 +94,21 @@ impl Vm {
         Ok(())
     }
 
-    /// Pushes the next item of the `:For` whose slots start at `locals[at]`, if there is one.
+    /// The next item of the `:For` whose slots start at `locals[at]`, if there is one.
     #[inline(never)]
-    pub(super) fn next_item(&mut self, at: usize) -> bool {
+    pub(super) fn next_item(&mut self, at: usize) -> Option<Value> {
         let [Binding::Array(items), Binding::Array(Value::Number(done))] =
             &mut self.locals[at..at + 2]
         else {
-            return false;
+            return None;
         };
-        let i = done.get() as i32 as usize;
+        let i = done.get().to_i32() as usize;
         if i == items.len() {
             self.locals[at] = Binding::Unset;
-            return false;
+            return None;
         }
         *done = crate::array::Real::new(done.get() + 1.0);
-        let item = items.get(i);
-        self.push(item);
-        true
+        Some(items.get(i))
     }
 
     /// `:Case` for the number on top, which it takes, if a number is kept at `locals[at]`.

@@ -10,7 +10,7 @@ use crate::prim::Primitive;
 use crate::prim::structure::axis::Axis;
 use crate::prim::structure::catenate;
 use crate::quick::{self, amend};
-use crate::runtime::{Amendment, Binding, Form, Instruction, Namespace, Operation, Place};
+use crate::runtime::{Amendment, Binding, Form, Instruction, Namespace, Operand, Operation, Place};
 
 impl Vm {
     /// [`Instruction::Amend`]. Gives the address to go on from, if it has made the assignment.
@@ -44,7 +44,7 @@ impl Vm {
         let Form::Derived(derived) = function.form() else { return false };
         let place = self.arrays.len() - 1 - usize::from(dyadic);
         let array = &self.arrays[place];
-        if array.rank() == 0 {
+        if array.rank() == 0 || !matches!(derived.right, Some(Operand::Array(_))) {
             return false;
         }
         let holds_it = |home: &Home| matches!(self.read(home), Binding::Array(held) if held.is_identical(array));

@@ -2,8 +2,8 @@
 
 use std::mem::{forget, replace};
 
-use super::Vm;
-use crate::array::Value;
+use super::{Frame, Vm};
+use crate::array::{Real, Value};
 use crate::base::error::Result;
 use crate::prim::{OperatorKind, ScalarMonad, scalar};
 use crate::quick;
@@ -122,7 +122,7 @@ impl Vm {
                 }
             };
         }
-        // Pushes a number. If a test would take it straight off again, this does the test instead.
+        // Pushes a number. If the next instruction would take it straight off again, this does its work.
         macro_rules! give {
             ($x:expr) => {
                 match instructions[next] {
@@ -133,11 +133,16 @@ impl Vm {
                         let after_test = next + 1;
                         next = if ($x == 1.0) == when { address as usize } else { after_test };
                     }
+                    I::Store(Place::Global(link)) | I::Update(Place::Global(link))
+                        if let Binding::Array(Value::Number(old)) =
+                            &mut *closure.links[link as usize].borrow_mut() =>
+                    {
+                        (*old, next) = (Real::new($x), next + 1)
+                    }
                     _ => self.push(Value::number($x)),
                 }
             };
         }
-
         macro_rules! fetch {
             () => {{
                 next += 1;
@@ -304,11 +309,11 @@ impl Vm {
                 }
                 I::Return => may_move!(self.return_value()),
                 I::Keep(slot) => self.keep(slot as usize),
-                I::Next(slot, target) => {
-                    if !self.next_item(locals + slot as usize) {
-                        jump!(target);
-                    }
-                }
+                I::Next(slot, target) => match self.next_item(locals + slot as usize) {
+                    Some(Value::Number(x)) => give!(x.get()),
+                    Some(item) => self.push(item),
+                    None => jump!(target),
+                },
                 I::Case { slot, .. }
                     if let Some(is_match) =
                         self.case_of_numbers(closure, locals + slot as usize) =>
@@ -348,6 +353,12 @@ impl Vm {
     #[inline(never)]
     fn call_top(&mut self, dyadic: bool, tail: bool, upcoming: &[Instruction]) -> Result<()> {
         let function = self.pop_operation();
+        if let Some(slots) = self.slots_of_plain_call(&function, tail) {
+            let (left, right) = (dyadic.then(|| self.pop()), self.pop());
+            self.push_frame(Some(function))?;
+            self.push_locals(left, right, slots);
+            return Ok(());
+        }
         if function.is_direct() && self.is_quick() {
             return self.call_directly(&function, dyadic, upcoming);
         }
@@ -367,6 +378,14 @@ impl Vm {
 
     #[inline(never)]
     fn return_value(&mut self) -> Result<()> {
+        // If the result is all that there is to clear up, it is already where the caller wants it.
+        if let [.., Frame { function: Some(_), .. }, top] = &self.frames[self.floor..]
+            && self.has_only_result(top)
+        {
+            self.drop_locals(top.locals as usize);
+            self.frames.pop();
+            return Ok(());
+        }
         let value = self.pop();
         self.leave();
         self.deliver_value(value);

@@ -75,11 +75,17 @@ impl Vm {
     }
 
     pub(super) fn make_dfn(&mut self, program: &Rc<Program>) {
-        let space = self.space.clone();
-        let parent = (program.inside_dfn || !program.outer.is_empty())
-            .then(|| self.dfn_in(&space))
-            .flatten();
-        self.operations.push(Operation::defined(program.clone(), &space, parent));
+        let is_written_here =
+            |dfn: &Closure| dfn.program.definition.is_dfn() && Rc::ptr_eq(&dfn.home, &self.space);
+        let parent = if !program.inside_dfn && program.outer.is_empty() {
+            None
+        } else if self.frame().closure().is_some_and(is_written_here) {
+            let index = self.frames.len() - 1;
+            Some(FrameId { index: index as u32, serial: self.serial_of(index) })
+        } else {
+            self.dfn_in(&self.space.clone())
+        };
+        self.operations.push(Operation::defined(program.clone(), &self.space, parent));
     }
 
     pub(super) fn change_range(&self, frame: usize) -> std::ops::Range<usize> {

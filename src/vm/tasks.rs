@@ -58,11 +58,14 @@ impl Vm {
     #[inline(always)]
     pub(super) fn is_plain_operand_returning(&self) -> bool {
         matches!(&self.frames[self.floor..], [.., Frame { function: None, .. }, top]
-            if !top.traced
-                && crate::quick::is_on()
-                && top.changes as usize == self.changes.len()
-                && top.arrays as usize + 1 == self.arrays.len()
-                && top.operations as usize == self.operations.len())
+            if !top.traced && crate::quick::is_on() && self.has_only_result(top))
+    }
+
+    #[inline(always)]
+    pub(super) fn has_only_result(&self, top: &Frame) -> bool {
+        top.changes as usize == self.changes.len()
+            && top.arrays as usize + 1 == self.arrays.len()
+            && top.operations as usize == self.operations.len()
     }
 
     /// Gives the result of a [plain operand](Vm::is_plain_operand_returning) to its task. If that calls the

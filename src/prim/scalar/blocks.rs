@@ -59,6 +59,18 @@ impl<'a> Argument<'a> {
         }
     }
 
+    /// The first `len` items, unless they would have to be widened to type `ty`.
+    #[inline(always)]
+    fn as_it_is<T: Lane>(self, ty: Type, len: usize) -> Option<Side<'a, T>> {
+        match self {
+            Argument::Scalar(x, _) => Some(Side::One(T::from_f64(x))),
+            Argument::Rows { array, start, .. } if array.ty() == ty => {
+                Some(Side::Many(&array.slice()[start..][..len]))
+            }
+            _ => None,
+        }
+    }
+
     /// Room to widen `len` items to type `ty`, if they need it.
     #[inline]
     pub fn scratch<T>(self, ty: Type, len: usize) -> Result<Buffer> {
@@ -188,6 +200,13 @@ impl Pairing<'_> {
         let mut result = Array::blank(to, self.shape)?;
         let out = result.slice_mut::<U>();
         let block = out.len().min(BLOCK / size_of::<T>());
+        if self.rows == 1
+            && block == out.len()
+            && let (Some(a), Some(b)) =
+                (self.left.as_it_is(ty, block), self.right.as_it_is(ty, block))
+        {
+            return Ok(kernel(a, b, out).then_some(result));
+        }
         let (mut a, mut b) =
             (self.left.scratch::<T>(ty, block)?, self.right.scratch::<T>(ty, block)?);
         let fits = self.pieces(out.len(), block, |piece| {

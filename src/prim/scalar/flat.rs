@@ -3,10 +3,10 @@
 //! `None` means that no kernel gave the answer, and the caller must go item by item, which also
 //! finds the right error.
 
-pub use super::blocks::Argument;
+pub use super::blocks::{Argument, code_or_number};
 use super::blocks::{BLOCK, Pairing};
 use super::{ScalarDyad, ScalarMonad, short};
-use crate::array::{Array, Buffer, Draft, Type, Value, by_lane};
+use crate::array::{Array, Buffer, Complex, Draft, Type, Value, by_lane};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::kernel::arithmetic::{self, Side};
@@ -42,6 +42,9 @@ pub fn dyad(
                 (ty == Type::Nested && is_mixed).then(never_equal).transpose()
             });
         }
+        (Plus | Minus | Times, _) if ty == Type::Complex && rows == 1 => {
+            return in_complex(function, [left, right], shape);
+        }
         _ if !ty.is_real() => return Ok(None),
         _ if let Some(comparison) = function.comparison() => {
             return by_lane!(numbers ty, T => pairing.compare::<T>(comparison, ty, settings.ct()).map(Some));
@@ -59,6 +62,45 @@ pub fn dyad(
         _ => None,
     };
     if quick.is_some() { Ok(quick) } else { pairing.real(function, settings) }
+}
+
+/// Sums, differences and products of whole arrays, of which one at least is complex.
+fn in_complex(
+    function: ScalarDyad,
+    arguments: [Argument; 2],
+    shape: &[usize],
+) -> Result<Option<Draft>> {
+    let mut out = Array::blank(Type::Complex, shape)?;
+    let (results, mut is_finite) = (out.slice_mut::<Complex>(), true);
+    let read = |argument: Argument, start: usize, block: &mut [Complex]| match argument {
+        Argument::Rows { array, start: first, .. } if array.ty() == Type::Complex => {
+            block.copy_from_slice(&array.slice()[first + start..][..block.len()])
+        }
+        Argument::Rows { array, start: first, .. } => {
+            let mut reals = [0.0; 64];
+            array.read(first + start, &mut reals[..block.len()]);
+            block.iter_mut().zip(reals).for_each(|(z, x)| *z = x.into());
+        }
+        Argument::Column(array) => block.fill(array.get(0).as_complex().unwrap_or_default()),
+        Argument::Scalar(x, _) => block.fill(x.into()),
+    };
+    let mut others = [Complex::ZERO; 64];
+    for (i, block) in results.chunks_mut(64).enumerate() {
+        limits::poll_at(i)?;
+        read(arguments[0], 64 * i, block);
+        read(arguments[1], 64 * i, &mut others[..block.len()]);
+        for (a, &b) in block.iter_mut().zip(&others) {
+            *a = match function {
+                ScalarDyad::Plus => *a + b,
+                ScalarDyad::Minus => *a - b,
+                _ => *a * b,
+            };
+            is_finite &= a.is_finite();
+            // A real number has no imaginary part, not even a negative zero.
+            a.im += 0.0;
+        }
+    }
+    Ok(is_finite.then_some(out))
 }
 
 /// Logic on zeros and ones that are stored in a wider type.
@@ -99,6 +141,18 @@ pub fn monad(
     };
     let pairing = Pairing { left: Argument::Scalar(0.0, Type::Bit), right, rows: 1, shape };
     let result = match function {
+        Magnitude if ty == Type::Complex => {
+            let mut out = Array::blank(Type::F64, shape)?;
+            let (numbers, sizes) = (array.slice::<Complex>(), out.slice_mut::<f64>());
+            limits::in_chunks(numbers.len(), 16, |part| {
+                sizes[part.clone()]
+                    .iter_mut()
+                    .zip(&numbers[part])
+                    .for_each(|(size, z)| *size = z.norm());
+                Ok(())
+            })?;
+            sizes.iter().all(|size| size.is_finite()).then_some(out)
+        }
         _ if !ty.is_real() => None,
         Floor | Ceiling if ty.is_integer() => return Ok(Some(array.clone().into())),
         Magnitude | Direction if ty == Type::Bit => return Ok(Some(array.clone().into())),
@@ -139,7 +193,7 @@ fn floor(array: &Array, sign: f64, tolerance: f64) -> Result<Draft> {
     let items = array.slice::<f64>();
     let block = items.len().min(BLOCK / 8);
     let mut scratch = Buffer::scratch::<f64>(block)?;
-    let mut out = Array::blank(Type::Bit, &[0])?;
+    let mut out = Draft::default();
     for (i, part) in items.chunks(block).enumerate() {
         limits::poll_at(i)?;
         let floors = scratch.view_mut::<f64>(part.len());
@@ -148,7 +202,9 @@ fn floor(array: &Array, sign: f64, tolerance: f64) -> Result<Draft> {
         let ty = range.map_or(Type::F64, |(low, high)| Type::for_range(low.into(), high.into()));
         if i == 0 || ty > out.ty() {
             let mut wider = Array::blank(ty.max(Type::I8), array.shape())?;
-            wider.copy_from(&out, 0, 0, i * block);
+            if i > 0 {
+                wider.copy_from(&out, 0, 0, i * block);
+            }
             out = wider;
         }
         by_lane!(numbers out.ty(), T => lane::convert(floors, &mut out.slice_mut::<T>()[i * block..]));

@@ -17,6 +17,9 @@ fn is_nested(value: &Value) -> bool {
 }
 
 pub fn monad(function: ScalarMonad, settings: &Settings, right: Value) -> Result<Value> {
+    if let Some(result) = short::monad(function, settings, &right)? {
+        return Ok(result);
+    }
     let leaf = |value: Value, in_prototype: bool| match &value {
         _ if function == ScalarMonad::Conjugate && value.ty() != Type::Complex => Ok(value),
         _ if in_prototype || value.is_empty() => zeros(value.shape()),

@@ -86,8 +86,28 @@ fn power(a: f64, b: f64) -> f64 {
         2.0 => a * a,
         0.5 => a.sqrt(),
         _ if a == 0.0 && b < 0.0 => NOT_REAL,
+        // Whole numbers multiply exactly for as long as a float can hold the product.
+        0.0..=64.0
+            if f64::from(a.to_i32()) == a
+                && f64::from(b.to_i32()) == b
+                && let product = whole_power(a, b.to_i32())
+                && product.abs() < 9e15 =>
+        {
+            product
+        }
         _ => a.powf(b),
     }
+}
+
+fn whole_power(mut base: f64, mut exponent: i32) -> f64 {
+    let mut product = 1.0;
+    while exponent > 0 {
+        if exponent & 1 == 1 {
+            product *= base;
+        }
+        (base, exponent) = (base * base, exponent >> 1);
+    }
+    product
 }
 
 /// `a|b`

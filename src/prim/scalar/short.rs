@@ -1,7 +1,7 @@
 //! A scalar function of short arrays, in one call of a kernel. Setting up blocks would take longer.
 
-use super::ScalarDyad;
 use super::blocks::code_or_number;
+use super::{ScalarDyad, ScalarMonad};
 use crate::array::{Array, Buffer, Draft, Type, Value, by_lane};
 use crate::base::error::Result;
 use crate::kernel::arithmetic::{self, Closed, Number, Side};
@@ -60,6 +60,20 @@ pub fn dyad(
         }
         _ => pair.other(function),
     }
+}
+
+/// The monadic functions that are a dyadic one with a fixed left argument.
+#[inline]
+pub fn monad(function: ScalarMonad, settings: &Settings, right: &Value) -> Result<Option<Value>> {
+    let (function, left) = match function {
+        ScalarMonad::Negate => (ScalarDyad::Minus, 0),
+        ScalarMonad::Reciprocal => (ScalarDyad::Divide, 1),
+        ScalarMonad::Not if right.as_array().is_some_and(|array| array.ty() == Type::Bit) => {
+            (ScalarDyad::Equal, 0)
+        }
+        _ => return Ok(None),
+    };
+    Ok(dyad(function, settings, &left.into(), right)?.map(Draft::finish))
 }
 
 #[inline(always)]
@@ -145,7 +159,7 @@ impl Pair<'_> {
         })
     }
 
-    /// Division, squares, square roots and `2|`.
+    /// Division, squares, square roots and residues.
     #[inline(never)]
     fn other(self, function: ScalarDyad) -> Result<Option<Draft>> {
         let Pair { left, right, model, ty } = self;
@@ -161,6 +175,13 @@ impl Pair<'_> {
             (ScalarDyad::Residue, Some(2.0), _) if ty.is_integer() && model.ty() == ty => {
                 let mut out = self.blank(Type::Bit)?;
                 by_lane!(integers ty, T => bits::odd::<T>(model.slice(), out.words_mut()));
+                Ok(Some(out))
+            }
+            (ScalarDyad::Residue, Some(modulus @ 3.0..), _)
+                if ty.is_integer() && model.ty() == ty && Type::for_number(modulus) == ty =>
+            {
+                let mut out = self.blank(ty)?;
+                by_lane!(integers ty, T => arithmetic::residues::<T>(modulus as i32, model.slice(), out.slice_mut()));
                 Ok(Some(out))
             }
             _ if ty != Type::F64 && model.len() > LONGEST_WIDENED => Ok(None),

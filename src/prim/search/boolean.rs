@@ -8,11 +8,13 @@ use crate::prim::{ScalarDyad, Settings, scalar};
 
 /// A Boolean array with enough items that it pays to treat it as one.
 pub fn long(value: &Value) -> Option<&Array> {
-    value.as_array().filter(|array| array.ty() == Type::Bit && array.len() > 2)
+    value.as_array().filter(|array| array.ty() == Type::Bit && array.len() > 64)
 }
 
-pub fn long_vector(value: &Value) -> Option<&Array> {
-    long(value).filter(|array| array.rank() == 1)
+pub fn vector(value: &Value) -> Option<&Array> {
+    value
+        .as_array()
+        .filter(|array| array.ty() == Type::Bit && array.rank() == 1 && !array.is_empty())
 }
 
 /// What `search` would give for some bits, from what it gives for `0 1`.

@@ -53,7 +53,7 @@ pub fn places(array: &Array, sought: Option<&Array>, tolerance: f64) -> Result<I
     let (items, wanted) = (array.slice::<f64>(), sought.unwrap_or(array).slice::<f64>());
     let (mut places, buckets) = (Indices::blank(wanted.len())?, Buckets::new(tolerance));
     let out = &mut *places;
-    if wanted.len() <= 4 {
+    if wanted.len() <= 4 || wanted.len().max(items.len()) <= 12 {
         for (out, &x) in out.iter_mut().zip(wanted) {
             *out = items.iter().take_while(|&&item| !near(item, x, tolerance)).count() as i32;
         }

@@ -19,7 +19,7 @@ pub fn grade(settings: &Settings, down: bool, right: &Value) -> Result<Value> {
 
 /// `vector[⍋vector]`
 pub fn sort(down: bool, right: &Value) -> Result<Value> {
-    if let Some(vector) = boolean::long_vector(right) {
+    if let Some(vector) = boolean::vector(right) {
         return boolean::sort(down, vector);
     }
     let array = right.clone().into_array();
@@ -45,7 +45,7 @@ pub fn order(down: bool, right: &Value) -> Result<Indices> {
             Error::rank(format!("{} is a scalar, which cannot be graded", right.describe()));
         return Err(error.with_hint("Make it a vector with a comma."));
     }
-    if let Some(vector) = boolean::long_vector(right) {
+    if let Some(vector) = boolean::vector(right) {
         return boolean::order(down, vector);
     }
     let cells = Cells::major(right);

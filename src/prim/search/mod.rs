@@ -154,7 +154,7 @@ pub fn index_of(settings: &Settings, left: &Value, right: &Value) -> Result<Valu
     if left.rank() == 1 && boolean::long(right).is_some() {
         return boolean::by_both(settings, right, |both| index_of(settings, left, both));
     }
-    if boolean::long_vector(left).is_some() && right.len() <= 2 && right.ty() == Type::Bit {
+    if boolean::vector(left).is_some() && right.shape() == [2] && right.ty() == Type::Bit {
         return Value::from_fn(right.shape(), |i| index_of(settings, left, &right.get(i)));
     }
     let (sought, frame) = Cells::like('⍳', left, right)?;

@@ -85,7 +85,7 @@ fn among_few(settings: &Settings, left: &Value, right: &Value) -> Result<Option<
 
 /// `≠⍵`, as bits.
 pub fn unique_mask(settings: &Settings, right: &Value) -> Result<Draft> {
-    if let Some(vector) = boolean::long_vector(right) {
+    if let Some(vector) = boolean::vector(right) {
         return boolean::unique_mask(vector);
     }
     let cells = Cells::major(right).coded()?;
@@ -106,7 +106,7 @@ pub fn unique_mask(settings: &Settings, right: &Value) -> Result<Draft> {
 
 /// `∪⍵`
 pub fn unique(settings: &Settings, right: Value) -> Result<Value> {
-    if let Some(vector) = boolean::long_vector(&right) {
+    if let Some(vector) = boolean::vector(&right) {
         let count = if boolean::first_change(vector) < vector.len() { 2 } else { 1 };
         let first = bits::get(vector.words(), 0);
         return Value::take_items(&mut [first.into(), (!first).into()][..count]);
@@ -147,7 +147,7 @@ pub struct Groups {
 
 impl Groups {
     pub fn new(settings: &Settings, keys: &Value) -> Result<Groups> {
-        if let Some(vector) = boolean::long_vector(keys) {
+        if let Some(vector) = boolean::vector(keys) {
             return boolean::classes(vector).map(|(of_cell, firsts)| Groups { of_cell, firsts });
         }
         let cells = Cells::major(keys).coded()?;

@@ -2,9 +2,11 @@
 
 use super::replicate::{counts, places_of_ones};
 use super::selection::{Places, Selection};
-use crate::array::{Array, Shape, Type, Value, by_width, describe_shape};
+use crate::array::{Shape, Type, Value, by_lane, describe_shape};
 use crate::base::error::{Error, Result};
+use crate::kernel::lane::Lane;
 use crate::kernel::{bits, copy};
+use crate::prim::scalar::flat::code_or_number;
 
 /// A mask selects items, in ravel order.
 pub fn selection(array: &Value, mask: &Value) -> Result<Selection> {
@@ -40,10 +42,9 @@ fn fill_where(array: &mut Value, mask: &Value, item: &Value) -> Result<bool> {
     if mask.shape() != array.shape() || mask.is_empty() || !(1..=8).contains(&ty.width()) {
         return Ok(false);
     }
-    let mut new = Array::blank(ty, &[1])?;
-    new.set(0, item.clone());
+    let new = code_or_number(item);
     array.edit(ty, |array| {
-        by_width!(ty, T => copy::fill_where::<T>(mask.words(), new.slice()[0], array.slice_mut()));
+        by_lane!(ty, T => copy::fill_where(mask.words(), T::from_f64(new), array.slice_mut()), _ => {});
         false
     })?;
     Ok(true)

@@ -33,6 +33,10 @@ pub fn replicate(settings: &Settings, axis: Axis, left: &Value, right: Value) ->
         )
     })?;
     let axis = axis.of(settings, right.rank())?;
+    // As in `→condition/label`.
+    if let (Some(times @ (0.0 | 1.0)), Value::Number(_)) = (left.as_real(), &right) {
+        return Value::take_items(&mut [right][..times as usize]);
+    }
     if let Value::Array(mask) = left
         && mask.ty() == Type::Bit
         && right.shape().get(axis) == Some(&mask.len())

@@ -44,13 +44,15 @@ impl Group<'_> {
         right: &Batch,
     ) -> Option<Batch> {
         let (settings, glyph) = (&self.here.space.settings, f.glyph);
-        if !if left.is_some() {
-            ",⍪⌽⊖⍉⍴↑↓/⌿\\⍀⌷⊂⊆⊃"
-        } else {
-            ",⍪⌽⊖⍉⍴↑↓∊⊂⊆⊃"
-        }
-        .contains(glyph)
-        {
+        let only_moves = match glyph {
+            ',' | '⍪' | '⌽' | '⊖' | '⍉' | '⍴' | '↑' | '↓' | '⊂' | '⊆' | '⊃' => {
+                true
+            }
+            '/' | '⌿' | '\\' | '⍀' | '⌷' => left.is_some(),
+            '∊' => left.is_none(),
+            _ => false,
+        };
+        if !only_moves {
             return None;
         }
         let grid = self.as_grid(right)?;

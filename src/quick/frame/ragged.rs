@@ -22,7 +22,7 @@ use crate::prim::structure::ravel;
 use crate::prim::structure::replicate::compress;
 
 /// With more items than this for each cell, a call for each costs little beside the work.
-pub const LONGEST: usize = 128;
+pub const LONGEST: usize = 40;
 
 #[derive(Clone)]
 pub struct Ragged {

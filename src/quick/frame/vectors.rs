@@ -81,7 +81,9 @@ impl Group<'_> {
             let owners = Owners::in_turn(lengths)?;
             return Some(Batch::Ragged(Ragged { items: owners.places(settings.io())?, owners }));
         }
-        if !"≢⍴,∊↑⌽⊖⊃⍸".contains(f.glyph) || self.opened(right).rank() != Some(1) {
+        if !matches!(f.glyph, '≢' | '⍴' | ',' | '∊' | '↑' | '⌽' | '⊖' | '⊃' | '⍸')
+            || self.opened(right).rank() != Some(1)
+        {
             return None;
         }
         let ragged = self.as_vectors(right)?;
@@ -100,16 +102,22 @@ impl Group<'_> {
                 // A cell with no items gets the one that is added at the end.
                 let firsts = integers(self.count, |out| {
                     out.fill(ragged.items.len() as i32);
-                    ragged
-                        .owners
-                        .numbers()
-                        .iter()
-                        .enumerate()
-                        .rev()
-                        .for_each(|(i, &owner)| out[owner as usize] = i as i32);
+                    let mut unseen = out.len();
+                    for (i, &owner) in ragged.owners.numbers().iter().enumerate() {
+                        let first = &mut out[owner as usize];
+                        unseen -= usize::from(*first > i as i32);
+                        *first = (i as i32).min(*first);
+                        if unseen == 0 {
+                            break;
+                        }
+                    }
                 })?;
-                let padded =
-                    join_vectors(&[ragged.items.clone(), ragged.items.prototype().ok()?]).ok()?;
+                let has_empty_cell = numbers(&firsts).contains(&(ragged.items.len() as i32));
+                let padded = if has_empty_cell {
+                    join_vectors(&[ragged.items.clone(), ragged.items.prototype().ok()?]).ok()?
+                } else {
+                    ragged.items
+                };
                 padded.as_array()?.major_cells(numbers(&firsts)).ok().map(Batch::of)
             }
             _ => Some(right.clone()),

@@ -11,7 +11,6 @@ use crate::kernel::{bits, copy};
 
 impl Array {
     /// Converts real numbers or characters, from item `start` on, into `out`.
-    #[inline]
     pub fn read<T: Lane>(&self, start: usize, out: &mut [T]) {
         by_lane!(self.ty, S => lane::convert(&self.slice::<S>()[start..][..out.len()], out),
             _ => bits::unpack(self.words(), start, out))

@@ -28,6 +28,9 @@ impl Array {
                 let len = self.len;
                 bits::fill(self.words_mut(), 0, len, item.as_real() != Some(0.0));
             }
+            Type::I8 | Type::I16 | Type::I32 | Type::F64 if item.as_real() == Some(0.0) => {
+                self.bytes_mut().fill(0)
+            }
             ty => {
                 self.set(0, item.clone());
                 by_width!(ty, T => {

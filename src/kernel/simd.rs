@@ -48,6 +48,13 @@ pub fn vectorized<R>(kernel: impl FnOnce(Isa) -> R) -> R {
             move || kernel(Isa { avx2: Some(avx2) }),
         );
     }
+    plain(kernel)
+}
+
+/// Kept apart, so that its code is not copied into every caller. Few x86 processors still need it.
+#[inline(never)]
+#[cfg_attr(target_arch = "x86_64", cold)]
+fn plain<R>(kernel: impl FnOnce(Isa) -> R) -> R {
     kernel(Isa::PLAIN)
 }
 

@@ -1,4 +1,4 @@
-//! `f¨`, `f/` and `f⍣n` for a dfn, as loops that the evaluator can turn by itself.
+//! `f¨`, `f/`, `f⍣n` and `x@f` for a dfn, as loops that the evaluator can turn by itself.
 //!
 //! A definition is a task, which is resumed through the mailbox after every call. A series is only
 //! some counters, so the dfn's frame can take its next arguments straight from it.
@@ -9,6 +9,7 @@ use crate::array::{Value, count_items};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::prim::OperatorKind;
+use crate::prim::structure::mask;
 use crate::runtime::operator::each::{Outcomes, Pairs};
 use crate::runtime::{Derived, Operand, Operation, Outcome};
 
@@ -26,6 +27,8 @@ enum Kind {
     Each(Pairs, Outcomes),
     Reduce,
     Power,
+    /// `new@f`, with the new items. It calls `f` once.
+    At(Value),
 }
 
 impl Series {
@@ -35,10 +38,19 @@ impl Series {
         left: &mut Option<Value>,
         right: &mut Value,
     ) -> Result<Option<Box<Series>>> {
-        let Some(Operand::Function(function)) = &derived.left else { return Ok(None) };
+        let ((Some(Operand::Function(function)), _) | (_, Some(Operand::Function(function)))) =
+            (&derived.left, &derived.right)
+        else {
+            return Ok(None);
+        };
         let (kind, count) = match (derived.kind(), &derived.right) {
             _ if function.closure().is_none_or(|closure| !closure.program.definition.is_dfn()) => {
                 return Ok(None);
+            }
+            (Some((OperatorKind::At, None)), _)
+                if let (Some(Operand::Array(new)), None) = (&derived.left, &left) =>
+            {
+                (Kind::At(new.clone()), 1)
             }
             (Some((OperatorKind::Each, None)), _) => {
                 let pairs = Pairs::in_step(left.as_ref(), right)?;
@@ -82,6 +94,7 @@ impl Series {
             Kind::Each(..) => Value::default(),
             Kind::Reduce => self.right.get(self.count),
             Kind::Power => take(&mut self.right),
+            Kind::At(_) => self.right.clone(),
         };
         self.arguments(so_far)
     }
@@ -109,7 +122,7 @@ impl Series {
                 pairs.get(self.begun - 1, self.left.as_ref(), &self.right)
             }
             Kind::Reduce => (Some(self.right.get(self.count - self.begun)), so_far),
-            Kind::Power => (self.left.clone(), so_far),
+            Kind::Power | Kind::At(_) => (self.left.clone(), so_far),
         }
     }
 
@@ -122,6 +135,9 @@ impl Series {
             }
             Kind::Reduce => Ok(Outcome::Value(outcome.value()?.enclose())),
             Kind::Power => Ok(outcome),
+            Kind::At(new) => {
+                mask::store(take(&mut self.right), &outcome.value()?, &new).map(Outcome::Value)
+            }
         }
     }
 }

@@ -50,7 +50,8 @@ impl Vm {
                 return self.answer(Reply::Value(result));
             }
             if let Some(series) = Series::new(derived, &mut left, &mut right)? {
-                return self.start_work(Work::Series(series));
+                self.start_work(Work::Series(series))?;
+                return self.resume();
             }
         }
         let reply = match function.form() {

@@ -83,6 +83,12 @@ impl Vm {
                 self.begin_again(left, right, 0);
                 Ok(true)
             }
+            Some(Work::Series(series)) if series.is_at_last_call() => {
+                // The dfn's locals may share an array that the series is about to change.
+                self.leave();
+                self.mailbox.put_value(value);
+                self.resume().map(|()| false)
+            }
             _ => self.return_through_mailbox(value, running),
         }
     }

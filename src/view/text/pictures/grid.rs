@@ -14,6 +14,11 @@ pub struct Grid {
 
 impl Grid {
     pub fn fit(columns: Range<usize>, room: usize, column: impl Fn(usize) -> Vec<String>) -> Grid {
+        Grid::fit_any(columns, room, &column)
+    }
+
+    /// One copy of the work serves all the callers, which keeps the build short.
+    fn fit_any(columns: Range<usize>, room: usize, column: &dyn Fn(usize) -> Vec<String>) -> Grid {
         let (start, lead) = (columns.start, if columns.start > 0 { "… " } else { "" });
         let mut grid = Grid { rows: Vec::new(), shown: start..start, places: Vec::new() };
         for j in columns.clone() {

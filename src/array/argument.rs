@@ -15,9 +15,8 @@ use crate::kernel::lane::{self, Lane};
 /// The whole number that `x` is within the default tolerance of.
 #[inline]
 pub fn whole(x: f64) -> Option<i64> {
-    let n = x as i64;
-    if n as f64 == x {
-        return Some(n);
+    if f64::from(x.to_i32()) == x {
+        return Some(x.to_i32().into());
     }
     let nearest = x.round();
     (near(x, nearest, 1e-14) || (x - nearest).abs() < 1e-14).then_some(nearest as i64)
@@ -136,6 +135,9 @@ impl Value {
     /// The whole numbers in a scalar or a vector.
     #[inline]
     pub fn to_integers(&self, what: &str) -> Result<SmallVec<[i64; 4]>> {
+        if let Some(x) = self.as_real().filter(|&x| f64::from(x.to_i32()) == x) {
+            return Ok(SmallVec::from_buf_and_len([x.to_i32().into(), 0, 0, 0], 1));
+        }
         self.require_vector(what)?;
         if let Some(array) =
             self.as_array().filter(|array| array.ty() == Type::I8 && array.len() <= 4)

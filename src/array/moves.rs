@@ -242,7 +242,9 @@ impl Array {
         match self.ty {
             _ if out.is_empty() => {}
             _ if cell == self.len => return self.cycled(shape),
-            _ if let (3 | 5.., Some(cell)) = (times, self.short_cell(cell, times))
+            _ if let Some(cell) = self
+                .short_cell(cell, times)
+                .filter(|&bytes| bytes <= 2 || !matches!(times, 2 | 4))
                 && self.len >= 128 =>
             {
                 shuffle::in_rows(

@@ -119,12 +119,21 @@ pub fn counts<T: Lane>(words: &[u64], len: usize, out: &mut [T]) {
 }
 
 /// Sums `size` integers that are `step` apart, from each place on. No sum may overflow.
-pub fn window_sums<T: Lane>(items: &[T], step: usize, size: usize, out: &mut [T]) {
-    out.copy_from_slice(&items[..out.len()]);
-    simd!(|_| for shift in 1..size {
-        for (sum, item) in out.iter_mut().zip(&items[shift * step..]) {
-            *sum = T::from_i32(sum.to_i32().wrapping_add(item.to_i32()));
+pub fn window_sums<T: Lane, U: Lane>(items: &[T], step: usize, size: usize, out: &mut [U]) {
+    const LANES: usize = 16;
+    let sum = move |at: usize| (0..size).map(|shift| items[at + shift * step].to_i32()).sum();
+    let Some(last) = out.len().checked_sub(LANES) else {
+        return (0..out.len()).for_each(|at| out[at] = U::from_i32(sum(at)));
+    };
+    // The last group overlaps the one before it, so that there are no odd items left.
+    simd!(|_| for at in (0..out.len()).step_by(LANES).map(|at| at.min(last)) {
+        let mut sums = [U::default(); LANES];
+        for shift in 0..size {
+            for (sum, item) in sums.iter_mut().zip(&items[at + shift * step..][..LANES]) {
+                *sum = U::from_i32(sum.to_i32().wrapping_add(item.to_i32()));
+            }
         }
+        out[at..][..LANES].copy_from_slice(&sums);
     })
 }
 
@@ -145,11 +154,20 @@ pub fn column_sums<T: Lane, U: Lane>(items: &[T], totals: &mut [U]) {
 pub fn column_extremes<T: Lane>(items: &[T], greatest: bool, out: &mut [T]) {
     fn down<T: Lane>(items: &[T], greatest: bool, out: &mut [T]) {
         out.copy_from_slice(&items[..out.len()]);
-        simd!(|_| for row in items.chunks(out.len()) {
-            let pairs = out.iter_mut().zip(row);
-            match greatest {
-                true => pairs.for_each(|(out, item)| *out = item.greater(*out)),
-                false => pairs.for_each(|(out, item)| *out = item.lesser(*out)),
+        // With one row at a time, the compiler would store only the items that change, which is slow.
+        let (width, twice) = (out.len(), items.len() / (2 * out.len()) * 2 * out.len());
+        simd!(|_| {
+            for rows in items[..twice].chunks_exact(2 * width) {
+                let all = out.iter_mut().zip(rows[..width].iter().zip(&rows[width..]));
+                match greatest {
+                    true => all.for_each(|(out, (a, b))| *out = a.greater(b.greater(*out))),
+                    false => all.for_each(|(out, (a, b))| *out = a.lesser(b.lesser(*out))),
+                }
+            }
+            for row in items[twice..].chunks(width) {
+                for (out, item) in out.iter_mut().zip(row) {
+                    *out = if greatest { item.greater(*out) } else { item.lesser(*out) };
+                }
             }
         })
     }

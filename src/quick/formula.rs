@@ -9,7 +9,7 @@
 //! is an array or there is an error. Only the last step changes anything, so they can start afresh.
 
 use crate::array::Value;
-use crate::prim::ScalarDyad;
+use crate::prim::{Primitive, ScalarDyad};
 use crate::runtime::{Code, Formula, Instruction, Place, Register, Registers, Source, Step};
 
 /// A register holds a character as a float that is not a number, with the code in its low bits.
@@ -96,8 +96,13 @@ impl Reader {
             if self.follow(instruction, code).is_none() {
                 break;
             }
-            // One scalar function alone is left to `Instruction::Quick`.
-            let is_worth_it = self.functions > 1 || self.functions > self.scalar_functions;
+            // One scalar function alone is left to `Instruction::Quick`. A pick alone most often gives an array.
+            let is_pick = matches!(
+                instruction,
+                Instruction::Dyad(_) | Instruction::Monad(Primitive { glyph: '⊃', .. })
+            );
+            let is_worth_it =
+                self.functions > 1 || self.functions > self.scalar_functions && !is_pick;
             if is_worth_it && self.modifier.is_none() && matches!(self.stack[..], [Held::In(_)]) {
                 best = Some(address + 1);
             }

@@ -91,7 +91,7 @@ fn inner(
     }
     if let (ScalarDyad::And, ScalarDyad::Equal) | (ScalarDyad::Or, ScalarDyad::NotEqual) = (f, g)
         && width == 1
-        && (height == 1 || depth >= 16)
+        && (height < 16 || depth >= 16)
         && right.ty() != Type::Nested
     {
         return matching_rows(settings, f == ScalarDyad::And, [left, right], depth, shape)

@@ -1,16 +1,17 @@
-//! `f¨`, `f/`, `f⍣n` and `x@f` for a dfn, as loops that the evaluator can turn by itself.
+//! `¨ ∘. ⍤ / ⍣ @` with a dfn, as loops that the evaluator can turn by itself.
 //!
 //! A definition is a task, which is resumed through the mailbox after every call. A series is only
 //! some counters, so the dfn's frame can take its next arguments straight from it.
 
 use std::mem::take;
 
-use crate::array::{Value, count_items};
+use crate::array::{Shape, Value, count_items};
 use crate::base::error::Result;
 use crate::base::limits;
 use crate::prim::OperatorKind;
-use crate::prim::structure::mask;
+use crate::prim::structure::{mask, mix};
 use crate::runtime::operator::each::{Outcomes, Pairs};
+use crate::runtime::operator::rank::{Cut, cells, cut};
 use crate::runtime::{Derived, Operand, Operation, Outcome};
 
 pub struct Series {
@@ -25,6 +26,8 @@ pub struct Series {
 
 enum Kind {
     Each(Pairs, Outcomes),
+    /// The arguments cut into cells, and their frame.
+    Rank(Option<Cut>, Cut, Shape, Outcomes),
     Reduce,
     Power,
     /// `new@f`, with the new items. It calls `f` once.
@@ -38,46 +41,48 @@ impl Series {
         left: &mut Option<Value>,
         right: &mut Value,
     ) -> Result<Option<Box<Series>>> {
-        let ((Some(Operand::Function(function)), _) | (_, Some(Operand::Function(function)))) =
+        use Operand::{Array, Function};
+        use OperatorKind::*;
+        let ((Some(Function(function)), _) | (_, Some(Function(function)))) =
             (&derived.left, &derived.right)
         else {
             return Ok(None);
         };
-        let (kind, count) = match (derived.kind(), &derived.right) {
-            _ if function.closure().is_none_or(|closure| !closure.program.definition.is_dfn()) => {
-                return Ok(None);
+        let (Some((operator, None)), true) = (derived.kind(), function.is_dfn()) else {
+            return Ok(None);
+        };
+        let each = |pairs: Pairs| {
+            let count = count_items(&pairs.shape)?;
+            Outcomes::new(count).map(|outcomes| (Kind::Each(pairs, outcomes), count))
+        };
+        let (kind, count) = match (operator, &derived.left, &derived.right, &*left) {
+            (Each, ..) => each(Pairs::in_step(left.as_ref(), right)?)?,
+            (Outer, _, _, Some(left)) => each(Pairs::table(left, right))?,
+            (Rank, _, Some(Array(ranks)), _) => {
+                let (left, right, frame) = cut(ranks, left.clone(), right.clone())?;
+                let count = count_items(&frame)?;
+                (Kind::Rank(left, right, frame, Outcomes::new(count)?), count)
             }
-            (Some((OperatorKind::At, None)), _)
-                if let (Some(Operand::Array(new)), None) = (&derived.left, &left) =>
-            {
-                (Kind::At(new.clone()), 1)
-            }
-            (Some((OperatorKind::Each, None)), _) => {
-                let pairs = Pairs::in_step(left.as_ref(), right)?;
-                let count = count_items(&pairs.shape)?;
-                (Kind::Each(pairs, Outcomes::new(count)?), count)
-            }
-            (Some((OperatorKind::Reduce | OperatorKind::ReduceFirst, None)), _)
-                if left.is_none() && right.rank() == 1 =>
-            {
+            (Reduce | ReduceFirst, _, _, None) if right.rank() == 1 => {
                 (Kind::Reduce, right.len().saturating_sub(1))
             }
-            (Some((OperatorKind::Power, None)), Some(Operand::Array(times @ Value::Number(x))))
-                if times.ty().is_integer() =>
-            {
+            (Power, _, Some(Array(times @ Value::Number(x))), _) if times.ty().is_integer() => {
                 (Kind::Power, x.get() as usize)
             }
+            (At, Some(Array(new)), _, None) => (Kind::At(new.clone()), 1),
             _ => return Ok(None),
         };
-        let series = || Series {
-            function: function.clone(),
-            left: left.take(),
-            right: take(right),
-            begun: 0,
-            count,
-            kind,
+        let series = || {
+            Box::new(Series {
+                function: function.clone(),
+                left: left.take(),
+                right: take(right),
+                begun: 0,
+                count,
+                kind,
+            })
         };
-        Ok((count > 0).then(series).map(Box::new))
+        Ok((count > 0).then(series))
     }
 
     pub fn has_begun(&self) -> bool {
@@ -89,9 +94,9 @@ impl Series {
         self.begun == self.count
     }
 
-    pub fn first_call(&mut self) -> (Option<Value>, Value) {
+    pub fn first_call(&mut self) -> Result<(Option<Value>, Value)> {
         let so_far = match self.kind {
-            Kind::Each(..) => Value::default(),
+            Kind::Each(..) | Kind::Rank(..) => Value::default(),
             Kind::Reduce => self.right.get(self.count),
             Kind::Power => take(&mut self.right),
             Kind::At(_) => self.right.clone(),
@@ -104,26 +109,27 @@ impl Series {
     pub fn next_call(&mut self, outcome: Outcome) -> Result<(Option<Value>, Value)> {
         limits::check_budget()?;
         let so_far = match &mut self.kind {
-            Kind::Each(_, outcomes) => {
+            Kind::Each(_, outcomes) | Kind::Rank(.., outcomes) => {
                 outcomes.add(outcome);
                 Value::default()
             }
             _ => outcome.value()?,
         };
-        Ok(self.arguments(so_far))
+        self.arguments(so_far)
     }
 
     #[inline(always)]
-    fn arguments(&mut self, so_far: Value) -> (Option<Value>, Value) {
+    fn arguments(&mut self, so_far: Value) -> Result<(Option<Value>, Value)> {
         self.begun += 1;
-        match &self.kind {
+        Ok(match &self.kind {
+            Kind::Rank(left, right, ..) => cells(left.as_ref(), right, self.begun - 1)?,
             Kind::Each(pairs, _) => {
                 so_far.discard();
                 pairs.get(self.begun - 1, self.left.as_ref(), &self.right)
             }
             Kind::Reduce => (Some(self.right.get(self.count - self.begun)), so_far),
             Kind::Power | Kind::At(_) => (self.left.clone(), so_far),
-        }
+        })
     }
 
     /// Takes the outcome of the last call, and gives that of the whole.
@@ -132,6 +138,10 @@ impl Series {
             Kind::Each(pairs, mut outcomes) => {
                 outcomes.add(outcome);
                 outcomes.finish(self.count, |items| items.finish(&pairs.shape))
+            }
+            Kind::Rank(_, _, frame, mut outcomes) => {
+                outcomes.add(outcome);
+                outcomes.finish(self.count, |cells| mix::mix(cells.finish(&frame)?))
             }
             Kind::Reduce => Ok(Outcome::Value(outcome.value()?.enclose())),
             Kind::Power => Ok(outcome),

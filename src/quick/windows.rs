@@ -1,7 +1,7 @@
 //! Windowed reductions by scalar functions.
 
 use super::Offer;
-use crate::array::{Along, Array, Draft, Type, Value, by_lane};
+use crate::array::{Along, Array, Draft, Type, Value};
 use crate::base::error::Result;
 use crate::base::limits::{self, Size};
 use crate::kernel::compare::Gate;
@@ -117,8 +117,16 @@ fn short_bit_windows(gate: Gate, array: &Array, step: usize, size: usize) -> Res
 
 /// The same for sums of small integers, in a type that none of them can overflow.
 fn short_sums(array: &Array, step: usize, size: usize) -> Result<Draft> {
-    let items = array.to_type(array.ty().wider())?;
-    let mut out = Array::blank(items.ty(), &[array.len() - (size - 1) * step])?;
-    by_lane!(integers items.ty(), T => fold::window_sums::<T>(items.slice(), step, size, out.slice_mut()));
+    let mut out = Array::blank(array.ty().wider(), &[array.len() - (size - 1) * step])?;
+    match array.ty() {
+        Type::Bit => fold::window_sums::<i8, i8>(
+            array.to_type(Type::I8)?.slice(),
+            step,
+            size,
+            out.slice_mut(),
+        ),
+        Type::I8 => fold::window_sums::<i8, i16>(array.slice(), step, size, out.slice_mut()),
+        _ => fold::window_sums::<i16, i32>(array.slice(), step, size, out.slice_mut()),
+    }
     Ok(out)
 }

@@ -242,6 +242,11 @@ impl Operation {
     }
 
     #[inline]
+    pub fn is_dfn(&self) -> bool {
+        self.closure().is_some_and(|closure| closure.program.definition.is_dfn())
+    }
+
+    #[inline]
     pub fn as_primitive(&self) -> Option<&'static Primitive> {
         match self.form() {
             Form::Primitive(primitive) => Some(primitive),

@@ -41,7 +41,7 @@ impl Vm {
                 Some(Operand::Function(f)),
                 Some(Operand::Array(times)),
             ) = (function.operator_kind(), &derived.left, &derived.right)
-                && f.closure().is_some_and(|dfn| dfn.program.definition.is_dfn())
+                && f.is_dfn()
                 && times.as_real() == Some(1.0)
             {
                 return self.apply(f, left, right);

@@ -44,7 +44,7 @@ impl Vm {
             Work::Series(series) => series,
         };
         let (left, right) = match series.has_begun() {
-            false => series.first_call(),
+            false => series.first_call()?,
             true if series.is_at_last_call() => {
                 return Poll::Ready(series.finish(self.mailbox.take()));
             }

@@ -24,26 +24,23 @@ pub fn by_both(
     search: impl FnOnce(&Value) -> Result<Value>,
 ) -> Result<Value> {
     let both = search(&Value::take_items(&mut [0.into(), 1.into()])?)?;
-    let gate =
-        match (both.ty(), both.get(0).as_real() == Some(1.0), both.get(1).as_real() == Some(1.0)) {
-            (Type::Bit, false, false) => ScalarDyad::Less,
-            (Type::Bit, false, true) => ScalarDyad::Equal,
-            (Type::Bit, true, false) => ScalarDyad::NotEqual,
-            (Type::Bit, true, true) => ScalarDyad::GreaterOrEqual,
-            _ => {
-                return index(
-                    settings,
-                    both,
-                    &[Some(scalar::dyad(
-                        ScalarDyad::Plus,
-                        settings,
-                        settings.io().into(),
-                        sought.clone(),
-                    )?)],
-                );
-            }
-        };
-    scalar::dyad(gate, settings, 1.into(), sought.clone())
+    chosen(settings, sought, [both.get(0), both.get(1)])
+}
+
+/// For each bit, the first of two numbers if it is 0, and the second if it is 1.
+pub fn chosen(settings: &Settings, flags: &Value, mut both: [Value; 2]) -> Result<Value> {
+    let gate = match both.each_ref().map(Value::as_real) {
+        [Some(0.0), Some(0.0)] => ScalarDyad::Less,
+        [Some(0.0), Some(1.0)] => ScalarDyad::Equal,
+        [Some(1.0), Some(0.0)] => ScalarDyad::NotEqual,
+        [Some(1.0), Some(1.0)] => ScalarDyad::GreaterOrEqual,
+        _ => {
+            let places =
+                scalar::dyad(ScalarDyad::Plus, settings, settings.io().into(), flags.clone())?;
+            return index(settings, Value::take_items(&mut both)?, &[Some(places)]);
+        }
+    };
+    scalar::dyad(gate, settings, 1.into(), flags.clone())
 }
 
 /// Where the first bit is that differs from the first of all, or else the length.

@@ -13,6 +13,7 @@ use std::rc::Rc;
 
 use crate::array::{Array, Indices, Type, Value, by_lane, cell_size, describe_shape};
 use crate::base::error::{Error, Result};
+use crate::kernel::copy::Rows;
 use crate::kernel::search::row_numbers;
 use crate::prim::Settings;
 
@@ -64,12 +65,40 @@ impl Cells {
 
     /// The same cells as one integer each, if they are whole numbers, characters or short rows of
     /// those. The integers tell them apart, and mean nothing else.
-    fn coded(self) -> Result<Cells> {
+    fn coded(self, tolerance: f64) -> Result<Cells> {
+        if self.differ_early(tolerance)? {
+            let array = Indices::collect(self.count, 0..self.count)?.into_vector().into_array();
+            return Ok(Cells { array, count: self.count, size: 1 });
+        }
         let cells = self.exact()?;
         match cells.row_range().filter(|&range| cells.can_be_numbered(range)) {
             Some(range) => cells.numbered(range),
             None => Ok(cells),
         }
+    }
+
+    /// Whether these are long cells that can all be told apart by their first few items, as they mostly can.
+    fn differ_early(&self, tolerance: f64) -> Result<bool> {
+        const FEW: usize = 24;
+        if self.size < 8 * FEW || self.count == 0 {
+            return Ok(false);
+        }
+        let mut starts = Array::blank(self.array.ty(), &[self.count, FEW])?;
+        starts.copy_rows(
+            &self.array,
+            Rows {
+                count: self.count,
+                len: FEW,
+                from: 0,
+                from_step: self.size,
+                to: 0,
+                to_step: FEW,
+            },
+        );
+        Ok(firsts(Cells::major(&starts.finish()), tolerance)?
+            .iter()
+            .zip(0..)
+            .all(|(&first, i)| first == i))
     }
 
     /// The least and the greatest item, if the cells are short rows of integers or characters.
@@ -135,7 +164,7 @@ pub fn firsts(cells: Cells, tolerance: f64) -> Result<Indices> {
     if cells.count == 0 || cells.size == 0 {
         return Indices::zeros(cells.count);
     }
-    let cells = cells.coded()?;
+    let cells = cells.coded(tolerance)?;
     match cells.exact_type() {
         Some((_, false)) if cells.size == 1 => exact::firsts(&cells.array),
         Some(_) => bytewise::places(&cells, None),

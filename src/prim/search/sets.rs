@@ -23,9 +23,8 @@ pub fn membership(settings: &Settings, left: &Value, right: &Value) -> Result<Va
 /// The same, as bits.
 fn members(settings: &Settings, left: &Value, right: &Value) -> Result<Draft> {
     if boolean::long(left).is_some() {
-        let bits =
-            boolean::by_both(settings, left, |both| Ok(members(settings, both, right)?.finish()))?
-                .into_array();
+        let has = |bit: bool| membership(settings, &bit.into(), right);
+        let bits = boolean::chosen(settings, left, [has(false)?, has(true)?])?.into_array();
         return Draft::reuse(bits).or_else(|shared| shared.to_type(Type::Bit));
     }
     if let Some(set) = boolean::long(right) {
@@ -88,7 +87,7 @@ pub fn unique_mask(settings: &Settings, right: &Value) -> Result<Draft> {
     if let Some(vector) = boolean::vector(right) {
         return boolean::unique_mask(vector);
     }
-    let cells = Cells::major(right).coded()?;
+    let cells = Cells::major(right).coded(settings.ct())?;
     if cells.are_codes()
         && let Some(mask) = exact::unique_mask(&cells.array)?
     {
@@ -150,7 +149,7 @@ impl Groups {
         if let Some(vector) = boolean::vector(keys) {
             return boolean::classes(vector).map(|(of_cell, firsts)| Groups { of_cell, firsts });
         }
-        let cells = Cells::major(keys).coded()?;
+        let cells = Cells::major(keys).coded(settings.ct())?;
         if cells.are_codes()
             && let Some((of_cell, firsts)) = exact::classes(&cells.array)?
         {

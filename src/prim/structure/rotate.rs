@@ -3,6 +3,7 @@
 use bytemuck::{cast_slice, cast_slice_mut};
 
 use super::axis::{self, Axis};
+use super::transpose::{axis_to_end, end_to_axis};
 use crate::array::{Along, Array, Indices, Type, Value, by_width, describe_shape};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
@@ -82,6 +83,11 @@ pub fn rotate(settings: &Settings, axis: Axis, left: &Value, right: Value) -> Re
     };
     if left.len() == 1 && amount(0)? == 0 {
         return Ok(right);
+    }
+    // Columns are turned as rows, since a whole row can be copied at once.
+    if left.len() > 1 && along.inner > 1 && along.len >= 16 {
+        let rows = rotate(settings, Axis::Last, left, axis_to_end(right, axis)?)?;
+        return end_to_axis(rows, axis);
     }
     let mut out = array.blank_like(array.shape())?;
     // Moves `count` vectors or blocks that are `step` apart and have cells of `cell` items.

@@ -36,7 +36,7 @@ use batch::Batch;
 const DEEPEST: usize = 48;
 
 /// The memory that a group may take for values that the definition would have one at a time.
-const ROOM: usize = 16 << 20;
+const ROOM: usize = 4 << 20;
 
 /// Some cells that are worked on together.
 #[derive(Clone, Copy)]

@@ -22,8 +22,12 @@ use crate::runtime::{Closure, Operand, Operation};
 /// Fewer cells than this are quicker one at a time.
 const FEWEST: usize = 8;
 
-/// About how many items a group has, so that its values stay in the cache.
+/// The most items and the most cells in a group, so that its values stay in the cache.
 const ITEMS: usize = 1 << 17;
+const CELLS: usize = 1 << 12;
+
+/// A stencil's windows share their items, so a group can have more of them.
+const WINDOWS: usize = 1 << 14;
 
 /// The results for some cells, and how many those are.
 type Results = Vec<(Batch, usize)>;
@@ -58,14 +62,15 @@ fn uses_left(f: &Operation) -> bool {
     f.closure().is_none_or(|Closure { program, .. }| program.definition.uses_left)
 }
 
-/// Applies the operand to `count` cells of about `size` items, which `cells` gives a range at a time.
+/// Applies the operand to `count` cells of about `size` items, which `cells` gives, at `most` so many at a time.
 fn in_groups(
     offer: &Offer,
     count: usize,
+    most: usize,
     size: usize,
     cells: impl Fn(Range<usize>) -> Option<(Option<Batch>, Batch)>,
 ) -> Option<Results> {
-    let groups = count.div_ceil((ITEMS / size.max(8)).max(FEWEST));
+    let groups = count.div_ceil((ITEMS / size.max(1)).clamp(FEWEST, most));
     // Bits are quickest to cut at a whole word.
     let step = if count / groups < 64 {
         count.div_ceil(groups)
@@ -155,7 +160,7 @@ pub fn each(offer: &mut Offer) -> Result<Option<Value>> {
                 items(right, range)?,
             ))
         };
-        as_items(in_groups(offer, count, size, cells)?, &frame)
+        as_items(in_groups(offer, count, CELLS, size, cells)?, &frame)
     })
 }
 
@@ -185,7 +190,7 @@ pub fn outer(offer: &mut Offer) -> Result<Option<Value>> {
                 items(right, Indices::collect(range.len(), columns).ok()?)?,
             ))
         };
-        as_items(in_groups(offer, count, size, cells)?, &frame)
+        as_items(in_groups(offer, count, CELLS, size, cells)?, &frame)
     })
 }
 
@@ -213,7 +218,7 @@ pub fn rank(offer: &mut Offer) -> Result<Option<Value>> {
                 rows(&right, range)?,
             ))
         };
-        as_cells(in_groups(offer, count, size, cells)?, &frame)
+        as_cells(in_groups(offer, count, CELLS, size, cells)?, &frame)
     })
 }
 
@@ -303,7 +308,7 @@ fn at_every_item(
             Batch::grid(cell, offsets.iter().map(item).collect::<Option<_>>()?)?,
         ))
     };
-    let results = in_groups(offer, count, 1, cells)?;
+    let results = in_groups(offer, count, WINDOWS, 1, cells)?;
     let result = common_shape(&results)?;
     let all = joined(&joined(&frame[..1], &padded.shape()[1..]), &result);
     let all = reshape_to(&all, as_cells(results, &[count])?).ok()?;
@@ -342,5 +347,5 @@ fn at_corners(offer: &Offer, windows: &Windows, cell: &[usize]) -> Option<Value>
             Batch::grid(&[frame.len()], (0..frame.len()).map(padding).collect::<Option<_>>()?)?;
         Some((Some(left), Batch::grid(cell, offsets.iter().map(item).collect::<Option<_>>()?)?))
     };
-    as_cells(in_groups(offer, cell_size(frame), offsets.len(), cells)?, frame)
+    as_cells(in_groups(offer, cell_size(frame), CELLS, offsets.len(), cells)?, frame)
 }

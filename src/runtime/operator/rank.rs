@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::{Call, each, task};
-use crate::array::{Array, Shape, Value, count_items, describe_shape};
+use crate::array::{Array, Shape, Value, count_items, describe_shape, shape_of};
 use crate::base::error::{Error, Result};
 use crate::base::limits;
 use crate::prim::structure::{mix, reshape_to};
@@ -76,9 +76,14 @@ pub fn cut(ranks: &Value, left: Option<Value>, right: Value) -> Result<(Option<C
             );
             return Err(Error::shape(frame.len() != right.frame, message));
         }
-        _ => right.frame().into(),
+        _ => shape_of(right.frame, |i| right.frame()[i]),
     };
     Ok((left, right, frame))
+}
+
+/// The arguments of the `i`th call.
+pub fn cells(left: Option<&Cut>, right: &Cut, i: usize) -> Result<(Option<Value>, Value)> {
+    Ok((left.map(|left| left.cell(i)).transpose()?, right.cell(i)?))
 }
 
 /// `f⍤ranks`
@@ -94,8 +99,8 @@ pub fn rank(f: Operation, ranks: &Value, Call { caller, left, right }: Call) -> 
         let mut outcomes = each::Outcomes::new(count)?;
         for i in 0..count {
             limits::poll_at(i)?;
-            let left = left.as_ref().map(|left| left.cell(i)).transpose()?;
-            outcomes.add(caller.call(&f, left, right.cell(i)?).await?);
+            let (left, right) = cells(left.as_ref(), &right, i)?;
+            outcomes.add(caller.call(&f, left, right).await?);
         }
         outcomes.finish(count, |cells| mix::mix(cells.finish(&frame)?))
     })

@@ -4,37 +4,44 @@
 use super::lane::Lane;
 use super::simd::simd;
 
-/// The most keys that [`by_ranking`] takes.
-pub const FEW: usize = 64;
+/// The most keys that [`rows_by_ranking`] takes.
+pub const FEW: usize = 192;
+
+/// The bits that one of its keys may have.
+pub const KEY_BITS: u32 = 23;
 
 /// Counts, for each key, the keys below it. That is quadratic, but has no branches and vectorises.
-/// Each key must be below `1 << 25`.
 #[inline(always)]
-pub fn by_ranking(keys: &[u32], out: &mut [i32]) {
+fn by_ranking(keys: &[u32], tagged: &mut [i32; FEW], out: &mut [i32]) {
     #[inline(always)]
-    fn rank<const N: usize>(keys: &[u32], out: &mut [i32]) {
-        // The place breaks ties, which makes the grade stable.
-        let mut tagged = [0; N];
-        (tagged.iter_mut().zip(keys).zip(0..))
-            .for_each(|((out, &key), i)| *out = (key as i32) << 6 | i);
-        let mut below = [0_i32; N];
-        for &key in &tagged[..keys.len()] {
-            (0..N).for_each(|i| below[i] += (key < tagged[i]) as i32);
+    fn rank<const N: usize>(tagged: &[i32; FEW], out: &mut [i32]) {
+        let len = out.len();
+        for (start, some) in (0..len).step_by(N).zip(tagged.as_chunks::<N>().0) {
+            let mut below = [0_i32; N];
+            for &key in &tagged[..len] {
+                (0..N).for_each(|i| below[i] += (key < some[i]) as i32);
+            }
+            below.iter().zip(start..len).for_each(|(&place, i)| out[place as usize] = i as i32);
         }
-        below[..keys.len()].iter().zip(0..).for_each(|(&place, i)| out[place as usize] = i);
     }
+    // The place breaks ties, which makes the grade stable.
+    tagged
+        .iter_mut()
+        .zip(keys)
+        .zip(0..)
+        .for_each(|((out, &key), i)| *out = (key as i32) << (31 - KEY_BITS) | i);
     match keys.len() {
-        ..=8 => rank::<8>(keys, out),
-        9..=16 => rank::<16>(keys, out),
-        17..=32 => rank::<32>(keys, out),
-        _ => rank::<FEW>(keys, out),
+        ..=8 => rank::<8>(tagged, out),
+        9..=16 => rank::<16>(tagged, out),
+        _ => rank::<32>(tagged, out),
     }
 }
 
-/// Grades each row of `len` keys with [`by_ranking`].
+/// Grades each row of `len` keys by ranking them.
 pub fn rows_by_ranking(keys: &[u32], len: usize, out: &mut [i32]) {
+    let tagged = &mut [0; FEW];
     simd!(|_| for (keys, out) in keys.chunks_exact(len).zip(out.chunks_exact_mut(len)) {
-        by_ranking(keys, out);
+        by_ranking(keys, tagged, out);
     })
 }
 

@@ -22,7 +22,9 @@ pub(super) fn all_cells(offer: &mut Offer) -> Result<Option<Value>> {
         _ if let Some(function) = outer_product(f, left.is_none()) => {
             all_tables_at_once(&space.settings, function, [left.as_ref().unwrap_or(&right), &right])
         }
-        Some(left) => all_pairs_at_once(&space.settings, f, left, &right),
+        Some(left) => f
+            .as_primitive()
+            .map_or(Ok(None), |f| all_pairs_at_once(&space.settings, f, left, &right)),
         None => all_cells_at_once(space, f, &right),
     }
 }
@@ -134,15 +136,15 @@ fn all_tables_at_once(
 }
 
 /// A dyadic primitive that can pair all the cells in one go.
-fn all_pairs_at_once(
+pub fn all_pairs_at_once(
     settings: &Settings,
-    f: &Operation,
+    primitive: &Primitive,
     left: &Cut,
     right: &Cut,
 ) -> Result<Option<Value>> {
-    let Some(primitive) = f.as_primitive().filter(|_| !left.array.is_empty()) else {
+    if left.array.is_empty() {
         return Ok(None);
-    };
+    }
     let Some(function) = primitive.scalar_dyad() else {
         let is_along_rows = left.frame == 0
             && left.array.rank() <= 1

@@ -56,6 +56,30 @@ pub fn windows(
         return Ok(flat::dyad(f, settings, a, b, 1, &shape)?.map(Draft::finish));
     }
 
+    let Some(mut all) = at_every_place(f, settings, array, inner, size, reversed)? else {
+        return Ok(None);
+    };
+    let kept = len - size + 1;
+    let shape = axis::with_length(array.shape(), axis, kept);
+    if outer == 1 {
+        all.set_shape(&shape);
+        return Ok(Some(all.finish()));
+    }
+    let mut out = Array::blank(all.ty(), &shape)?;
+    let rows = Rows { count: outer, len: kept, from: 0, from_step: len, to: 0, to_step: kept };
+    out.copy_rows(&all, rows.scaled(inner));
+    Ok(Some(out.finish()))
+}
+
+/// Reduces `size` items that are `inner` apart, from each place of the ravel where there is room to.
+pub fn at_every_place(
+    f: ScalarDyad,
+    settings: &Settings,
+    array: &Array,
+    inner: usize,
+    size: usize,
+    reversed: bool,
+) -> Result<Option<Draft>> {
     // Combines items of `a` and `b`, shifted by so many cells, into windows of `covered` cells.
     let combine = |a: &Array, a_by: usize, b: &Array, b_by: usize, covered: usize| {
         let (a, b) = (Argument::from(a, a_by * inner), Argument::from(b, b_by * inner));
@@ -63,11 +87,11 @@ pub fn windows(
     };
     let (mut so_far, mut covered): (Option<Draft>, usize) = (None, 1);
     if let Some(gate) = f.gate().filter(|_| array.ty() == Type::Bit && !reversed)
-        && array.len().saturating_mul(size) <= FEW_BITS
+        && array.len().saturating_mul(size) <= FEW
     {
         (so_far, covered) = (Some(short_bit_windows(gate, array, inner, size)?), size);
     }
-    if f == ScalarDyad::Plus && array.ty() <= Type::I16 && size <= 8 && array.len() <= FEW_BITS {
+    if f == ScalarDyad::Plus && array.ty() <= Type::I16 && size <= 8 && array.len() <= FEW {
         (so_far, covered) = (Some(short_sums(array, inner, size)?), size);
     }
     let may_double = size > 8 && is_any_order(f, array, size);
@@ -87,21 +111,11 @@ pub fn windows(
         }
         covered = next;
     }
-    let Some(mut all) = so_far else { return Ok(None) };
-    let kept = len - size + 1;
-    let shape = axis::with_length(array.shape(), axis, kept);
-    if outer == 1 {
-        all.set_shape(&shape);
-        return Ok(Some(all.finish()));
-    }
-    let mut out = Array::blank(all.ty(), &shape)?;
-    let rows = Rows { count: outer, len: kept, from: 0, from_step: len, to: 0, to_step: kept };
-    out.copy_rows(&all, rows.scaled(inner));
-    Ok(Some(out.finish()))
+    Ok(so_far)
 }
 
-/// The most bits, counting each once for every window, that are folded in one pass.
-const FEW_BITS: usize = 4096;
+/// The most items that are folded in one pass. A bit counts once for every window that it is in.
+const FEW: usize = 4096;
 
 /// A window for every place in the ravel, whose items are `step` apart.
 fn short_bit_windows(gate: Gate, array: &Array, step: usize, size: usize) -> Result<Draft> {

@@ -93,7 +93,10 @@ fn exact_keys(array: &Array, down: bool) -> Result<(Indices, u32)> {
 
 fn by_keys(keys: &[u32], highest: u32, out: &mut [i32]) -> Result<()> {
     let len = keys.len();
-    if len <= sort::FEW && highest < 1 << 25 {
+    if len <= sort::FEW
+        && highest < 1 << sort::KEY_BITS
+        && (len <= 64 || highest as usize >= 4 * len)
+    {
         sort::rows_by_ranking(keys, len, out);
     } else if (highest as usize) < (4 * len).min(1 << 16) {
         let mut counts = Indices::zeros(highest as usize + 1)?;
@@ -153,7 +156,7 @@ fn by_prefix(cells: &Cells, down: bool, out: &mut [i32]) -> Result<()> {
     let (low, high) =
         prefix.iter().fold((u64::MAX, 0), |(low, high), &key| (key.min(low), key.max(high)));
     limits::poll()?;
-    let kept_bits = if cells.count <= sort::FEW { 25 } else { 32 };
+    let kept_bits = if cells.count <= sort::FEW { sort::KEY_BITS } else { 32 };
     let shift = (64 - (high - low).leading_zeros()).saturating_sub(kept_bits);
     let mut keys =
         Indices::collect(cells.count, prefix.iter().map(|key| ((key - low) >> shift) as usize))?;
@@ -183,13 +186,16 @@ fn row_orders(down: bool, right: &Value) -> Result<Option<Indices>> {
         return Ok(None);
     }
     let cells = cells.exact()?;
-    let Some((keys, ..0x200_0000)) =
+    let Some((keys, highest)) =
         cells.is_exact().then(|| exact_keys(&cells.array, down)).transpose()?
     else {
         return Ok(None);
     };
+    if highest >= 1 << sort::KEY_BITS {
+        return Ok(None);
+    }
     let mut out = Indices::blank(cells.count)?;
-    limits::in_chunks(cells.count / len, len, |rows| {
+    limits::in_chunks(cells.count / len, 4 * len, |rows| {
         let part = rows.start * len..rows.end * len;
         sort::rows_by_ranking(bytemuck::cast_slice(&keys[part.clone()]), len, &mut out[part]);
         Ok(())

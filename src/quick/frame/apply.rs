@@ -5,6 +5,7 @@ use super::batch::Batch;
 use crate::array::Value;
 use crate::prim::{OperatorKind, Primitive};
 use crate::quick::{digits, direct, rank};
+use crate::runtime::operator::rank::Cut;
 use crate::runtime::operator::reduce;
 use crate::runtime::{Derived, Form, Operand, Operation};
 
@@ -136,6 +137,27 @@ impl Group<'_> {
         (rows.opened.get().is_none() && !is_short).then_some(&rows.array)
     }
 
+    /// A primitive that `⍤` could apply along an axis of all the cells, as they lie.
+    fn between_long_rows(self, f: &Primitive, left: &Batch, right: &Batch) -> Option<Batch> {
+        self.long_rows(left).or(self.long_rows(right))?;
+        let cut = |batch: &Batch| match batch {
+            Batch::Same(value) => Some(Cut { array: value.clone().into_array(), frame: 0 }),
+            Batch::Scalars(_) | Batch::Rows(_) => {
+                Some(Cut { array: batch.to_rows(self.count)?.into_array(), frame: 1 })
+            }
+            _ => None,
+        };
+        Batch::of_rows(
+            rank::all_pairs_at_once(
+                &self.here.space.settings,
+                f,
+                &cut(left)?,
+                &cut(right).filter(|cut| !cut.array.is_empty())?,
+            )
+            .ok()??,
+        )
+    }
+
     /// Calls a function on each cell, if it is made of primitives.
     fn directly(self, f: &Operation, left: Option<&Batch>, right: &Batch) -> Option<Batch> {
         match left {
@@ -176,6 +198,9 @@ impl Group<'_> {
     fn monad(self, f: &'static Primitive, right: &Batch) -> Option<Batch> {
         match (f.glyph, right) {
             ('⊢' | '⊣' | '⌷', _) => Some(right.clone()),
+            (',', Batch::Grid(grid)) if let Some(shifts) = &grid.shifts => {
+                Some(Batch::windows(&[grid.items.len()], grid.items.clone(), shifts.clone()))
+            }
             ('⊂', _) => right.clone().enclosed(),
             ('≢', _) if let Some(shape) = right.shape() => {
                 Some(Batch::Same(shape.first().copied().unwrap_or(1).into()))
@@ -207,6 +232,7 @@ impl Group<'_> {
         match f.glyph {
             '⊢' => Some(right.clone()),
             '⊣' => Some(left.clone()),
+            _ if let Some(result) = self.between_long_rows(f, left, right) => Some(result),
             _ if f.scalar_dyad().is_some() => self.scalar_dyad(f, left, right),
             '∊' | '⍳' | '⍸' | '~' | '∩' => self.search(f, left, right),
             '≡' => self.matches(left, right),

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::Group;
-use super::ragged::Ragged;
+use super::ragged::{LONGEST, Ragged};
 use crate::array::{Array, Indices, Shape, Type, Value, cell_size};
 use crate::prim::structure::axis::joined;
 use crate::prim::structure::catenate::join_vectors;
@@ -32,8 +32,16 @@ pub struct Grid {
     pub shape: Shape,
     /// For each place in a cell, what all the cells have there. There is at least one.
     pub items: Vec<Batch>,
+    pub shifts: Option<Rc<Shifts>>,
     width: usize,
     vector: OnceCell<Option<Value>>,
+}
+
+/// What the items of a stencil's windows are shifted copies of.
+pub struct Shifts {
+    pub ravel: Rc<Array>,
+    /// For each axis of a window, its length and how far a step along it goes.
+    pub axes: Vec<(usize, usize)>,
 }
 
 /// Cells as they came. They are laid out in another way only if a rule has a use for that.
@@ -86,8 +94,20 @@ impl Batch {
         if shape.is_empty() && items.first()?.is_simple_scalar() {
             return items.pop();
         }
-        let grid = Grid { shape: shape.into(), items, width, vector: OnceCell::new() };
+        let grid =
+            Grid { shape: shape.into(), items, shifts: None, width, vector: OnceCell::new() };
         (1..=WIDEST).contains(&width).then(|| Batch::Grid(Rc::new(grid)))
+    }
+
+    /// The same for windows, whose items are simple.
+    pub fn windows(shape: &[usize], items: Vec<Batch>, shifts: Rc<Shifts>) -> Batch {
+        Batch::Grid(Rc::new(Grid {
+            shape: shape.into(),
+            width: items.len(),
+            items,
+            shifts: Some(shifts),
+            vector: OnceCell::new(),
+        }))
     }
 
     /// Undoes [`Grid::item_by_item`].
@@ -230,7 +250,7 @@ impl Group<'_> {
 
     fn open_rows(self, rows: &Value) -> Option<Batch> {
         let (shape, size) = (&rows.shape()[1..], rows.len() / self.count);
-        if !self.affords(size) {
+        if !self.affords(size) || size > LONGEST {
             return None;
         }
         let columns =
@@ -244,7 +264,7 @@ impl Group<'_> {
         let is_alike = |cell: &Value| {
             cell.as_array().is_some_and(|cell| cell.shape().iter().eq(first.shape()))
         };
-        if self.affords(first.len()) && cells.iter().all(is_alike) {
+        if self.affords(first.len()) && first.len() <= LONGEST && cells.iter().all(is_alike) {
             return self.open_rows(
                 &reshape_to(&joined(&[self.count], first.shape()), join_vectors(cells).ok()?)
                     .ok()?,
@@ -263,6 +283,12 @@ impl Group<'_> {
             Batch::Scalars(_) => (&[][..], vec![batch.clone()]),
             _ => return None,
         };
-        Some(Rc::new(Grid { shape: shape.into(), items, width: 0, vector: OnceCell::new() }))
+        Some(Rc::new(Grid {
+            shape: shape.into(),
+            items,
+            shifts: None,
+            width: 0,
+            vector: OnceCell::new(),
+        }))
     }
 }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Group;
-use super::batch::{Batch, Grid, Unopened, WIDEST};
+use super::batch::{Batch, Grid, Shifts, Unopened, WIDEST};
 use super::ragged::{integers, numbers};
 use crate::array::{Along, Value, count_items};
 use crate::kernel::lane;
@@ -11,7 +11,7 @@ use crate::prim::structure::axis::{Axis, joined};
 use crate::prim::structure::index::index;
 use crate::prim::structure::reshape_to;
 use crate::prim::{Primitive, ScalarDyad, radix};
-use crate::quick::digits;
+use crate::quick::{digits, windows};
 use crate::runtime::Operation;
 use crate::runtime::operator::reduce::{Runs, running_steps};
 
@@ -256,6 +256,12 @@ impl Group<'_> {
         let Some(grid) = self.as_grid(right) else {
             return self.reduce_vectors(f, axis, size, right);
         };
+        if let (Some(shifts), [_], None, Axis::First | Axis::Last) =
+            (&grid.shifts, &grid.shape[..], size, axis)
+            && let Some(totals) = self.reduce_windows(f, shifts, grid.items.len())
+        {
+            return Some(totals);
+        }
         let own = mirror(&grid, 0)?;
         let runs = Runs::new(&self.here.space.settings, axis, size, &own).ok()?;
         let is_total = matches!(
@@ -273,6 +279,34 @@ impl Group<'_> {
         let items = (0..count_items(&runs.shape).ok()?)
             .map(|run| self.fold(f, runs.items(&own, run).map(item)));
         Batch::grid(&runs.shape, items.collect::<Option<_>>()?)
+    }
+
+    /// If the order makes no difference, all of a window is reduced along one axis after another. Windows
+    /// that overlap then share that work.
+    fn reduce_windows(
+        self,
+        f: &Operation,
+        Shifts { ravel, axes }: &Shifts,
+        size: usize,
+    ) -> Option<Batch> {
+        let function = f
+            .as_primitive()?
+            .scalar_dyad()
+            .filter(|&function| windows::is_any_order(function, ravel, size))?;
+        let mut so_far = ravel.clone();
+        for &(len, step) in axes.iter().filter(|(len, _)| *len > 1) {
+            so_far = windows::at_every_place(
+                function,
+                &self.here.space.settings,
+                &so_far,
+                step,
+                len,
+                false,
+            )
+            .ok()??
+            .into();
+        }
+        Some(Batch::Scalars(so_far.into()))
     }
 
     pub(super) fn scan(self, f: &Operation, axis: Axis, right: &Batch) -> Option<Batch> {

@@ -85,15 +85,28 @@ impl<'a> Group<'a> {
                 .ok()
                 .map(Batch::Same);
         }
-        let (mut vectors, mut results) = (Vec::new(), Builder::new(self.count).ok()?);
+        let (mut sources, mut results) = (Vec::new(), Builder::new(self.count).ok()?);
         for batch in batches {
-            vectors.push(batch.to_vector(if batch.same().is_some() { 1 } else { self.count })?);
+            sources.push(match batch {
+                Batch::Same(value) => value.clone().enclose(),
+                Batch::Rows(rows) => rows.array.clone(),
+                other => other.to_vector(self.count)?,
+            });
         }
         for i in 0..self.count {
             if i % 16 == 1 {
                 self.may_go_on()?;
             }
-            results.push(work(std::array::from_fn(|which| vectors[which].get_extended(i))).ok()?);
+            let mut cells = std::array::from_fn(|_| Value::default());
+            for (cell, source) in cells.iter_mut().zip(&sources) {
+                *cell = match source {
+                    Value::Array(rows) if rows.rank() > 1 => {
+                        rows.cell(i, &rows.shape()[1..]).ok()?
+                    }
+                    _ => source.get_extended(i),
+                };
+            }
+            results.push(work(cells).ok()?);
         }
         Some(Batch::of(results.finish_vector().ok()?))
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::batch::Batch;
+use super::batch::{Batch, Shifts};
 use super::ragged::{LONGEST, Owners, Ragged, integers};
 use super::{Group, dfn};
 use crate::array::{Along, Array, Indices, Shape, Type, Value, cell_size, count_items, shape_of};
@@ -70,7 +70,7 @@ fn in_groups(
     size: usize,
     cells: impl Fn(Range<usize>) -> Option<(Option<Batch>, Batch)>,
 ) -> Option<Results> {
-    let groups = count.div_ceil((ITEMS / size.max(1)).clamp(FEWEST, most));
+    let groups = count.div_ceil(ITEMS.checked_div(size).unwrap_or(most).clamp(FEWEST, most));
     // Bits are quickest to cut at a whole word.
     let step = if count / groups < 64 {
         count.div_ceil(groups)
@@ -79,7 +79,7 @@ fn in_groups(
     };
     let run = |start: usize| {
         let len = step.min(count - start);
-        let group = Group::new(offer.here, len, len * size);
+        let group = Group::new(offer.here, len, len * size.max(4));
         let (left, right) = group.may_go_on().and(cells(start..start + len))?;
         Some((group.apply(offer.f, left, right)?, len))
     };
@@ -261,7 +261,11 @@ pub fn stencil(offer: &mut Offer) -> Result<Option<Value>> {
         }
         let is_dense =
             cell.len() == windows.sizes.len() && windows.steps.iter().all(|&step| step == 1);
-        let at_once = if is_dense && !uses_left(offer.f) {
+        let at_once = if is_dense
+            && !cell.is_empty()
+            && windows.padded.ty() != Type::Nested
+            && !uses_left(offer.f)
+        {
             at_every_item(offer, &windows, &cell)
         } else {
             None
@@ -299,16 +303,21 @@ fn at_every_item(
     let offsets = places_in(padded.shape(), cell, &[], 0..cell_size(cell))?;
     let count = padded.len() - *offsets.last()? as usize;
     let cells = |range: Range<usize>| {
+        let ravel = some(padded, &[], range.start..range.end + padded.len() - count)?.into_array();
         let item = |&offset: &i32| {
-            some(padded, &[], range.start + offset as usize..range.end + offset as usize)
-                .map(Batch::of)
+            some(&ravel, &[], offset as usize..offset as usize + range.len()).map(Batch::Scalars)
         };
+        let items = offsets.iter().map(item).collect::<Option<_>>()?;
+        let axes = (0..cell.len())
+            .map(|axis| (cell[axis], cell_size(&padded.shape()[axis + 1..])))
+            .collect();
         Some((
             Some(Batch::Same(Value::default())),
-            Batch::grid(cell, offsets.iter().map(item).collect::<Option<_>>()?)?,
+            Batch::windows(cell, items, Rc::new(Shifts { ravel, axes })),
         ))
     };
-    let results = in_groups(offer, count, WINDOWS, 1, cells)?;
+    // Each group reads as far again as one window reaches, so it must be long beside that.
+    let results = in_groups(offer, count, WINDOWS.max(4 * (padded.len() - count)), 0, cells)?;
     let result = common_shape(&results)?;
     let all = joined(&joined(&frame[..1], &padded.shape()[1..]), &result);
     let all = reshape_to(&all, as_cells(results, &[count])?).ok()?;

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use super::Group;
 use super::batch::Batch;
-use crate::array::{Array, Indices, Type, Value};
+use crate::array::{Array, Indices, Type, Value, cell_size};
 use crate::base::limits;
 use crate::kernel::arithmetic::Side;
 use crate::kernel::{compare, lane, search, sort};
@@ -226,9 +226,12 @@ impl Ragged {
 impl Group<'_> {
     /// The ravel of each cell, if the cells are flat.
     pub(super) fn as_ragged(self, batch: &Batch) -> Option<Ragged> {
+        if batch.shape().is_some_and(|shape| cell_size(shape) > LONGEST) {
+            return None;
+        }
         let items = match self.opened(batch) {
             Batch::Ragged(ragged) => return Some(ragged.clone()),
-            Batch::Same(value) if value.len() <= LONGEST => {
+            Batch::Same(value) => {
                 let all = [value.len() * self.count];
                 value.clone().into_array().repeat_cells(1, self.count, &all).ok()?.finish()
             }

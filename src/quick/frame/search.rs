@@ -5,7 +5,7 @@
 
 use super::Group;
 use super::batch::Batch;
-use super::ragged::{Owners, Ragged, integers, numbers};
+use super::ragged::{LONGEST, Owners, Ragged, integers, numbers};
 use crate::array::{Type, Value};
 use crate::prim::search::sets::{self, Groups};
 use crate::prim::search::{Cells, grade, places};
@@ -44,6 +44,12 @@ impl Group<'_> {
         let settings = &self.here.space.settings;
         let ragged = self.as_vectors(right).filter(|_| self.opened(right).rank() == Some(1))?;
         if let '⍋' | '⍒' = f.glyph {
+            // Each sort by itself would be quicker for long vectors, and for fractions.
+            ragged
+                .items
+                .as_array()?
+                .range()
+                .filter(|_| ragged.items.len() <= LONGEST * self.count)?;
             // If all the items are put in order, so are those of each owner.
             let order = grade::order(f.glyph == '⍒', &ragged.items).ok()?;
             let items = if phrase::is_sort(f) {

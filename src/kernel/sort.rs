@@ -12,36 +12,50 @@ pub const KEY_BITS: u32 = 23;
 
 /// Counts, for each key, the keys below it. That is quadratic, but has no branches and vectorises.
 #[inline(always)]
-fn by_ranking(keys: &[u32], tagged: &mut [i32; FEW], out: &mut [i32]) {
+fn by_ranking(keys: &[u32], out: &mut [i32]) {
+    /// The place breaks ties, which makes the grade stable. The keys after the last are below none.
     #[inline(always)]
-    fn rank<const N: usize>(tagged: &[i32; FEW], out: &mut [i32]) {
-        let len = out.len();
-        for (start, some) in (0..len).step_by(N).zip(tagged.as_chunks::<N>().0) {
-            let mut below = [0_i32; N];
-            for &key in &tagged[..len] {
-                (0..N).for_each(|i| below[i] += (key < some[i]) as i32);
-            }
-            below.iter().zip(start..len).for_each(|(&place, i)| out[place as usize] = i as i32);
-        }
+    fn tagged<const N: usize>(keys: &[u32]) -> [i32; N] {
+        let mut tagged = [i32::MAX; N];
+        tagged
+            .iter_mut()
+            .zip(keys)
+            .zip(0..)
+            .for_each(|((out, &key), i)| *out = (key as i32) << (31 - KEY_BITS) | i);
+        tagged
     }
-    // The place breaks ties, which makes the grade stable.
-    tagged
-        .iter_mut()
-        .zip(keys)
-        .zip(0..)
-        .for_each(|((out, &key), i)| *out = (key as i32) << (31 - KEY_BITS) | i);
+    /// All the counts fit the vector registers, and go up together.
+    #[inline(always)]
+    fn rank<const N: usize>(keys: &[u32], out: &mut [i32]) {
+        let (tagged, mut below) = (tagged::<N>(keys), [0_i32; N]);
+        for &key in &tagged[..keys.len()] {
+            (0..N).for_each(|i| below[i] += (key < tagged[i]) as i32);
+        }
+        below[..keys.len()].iter().zip(0..).for_each(|(&place, i)| out[place as usize] = i);
+    }
     match keys.len() {
-        ..=8 => rank::<8>(tagged, out),
-        9..=16 => rank::<16>(tagged, out),
-        _ => rank::<32>(tagged, out),
+        ..=8 => rank::<8>(keys, out),
+        9..=16 => rank::<16>(keys, out),
+        17..=32 => rank::<32>(keys, out),
+        33..=64 => rank::<64>(keys, out),
+        65..=96 => rank::<96>(keys, out),
+        len => {
+            let tagged = tagged::<FEW>(keys);
+            for (&key, i) in tagged[..len].iter().zip(0..) {
+                let below: u32 = tagged[..len.next_multiple_of(32)]
+                    .iter()
+                    .map(|&other| u32::from(other < key))
+                    .sum();
+                out[below as usize] = i;
+            }
+        }
     }
 }
 
 /// Grades each row of `len` keys by ranking them.
 pub fn rows_by_ranking(keys: &[u32], len: usize, out: &mut [i32]) {
-    let tagged = &mut [0; FEW];
     simd!(|_| for (keys, out) in keys.chunks_exact(len).zip(out.chunks_exact_mut(len)) {
-        by_ranking(keys, tagged, out);
+        by_ranking(keys, out);
     })
 }
 

@@ -1,5 +1,6 @@
 //! Arrays without boxes: monadic `⍕` and `⎕FMT`.
 
+use super::HIGH_MINUS;
 use super::column::{Column, Rounded};
 use super::numbers::Numbers;
 use super::picture::{Picture, all_gaps, all_lines, compose, gap_above, measure, rows_and_columns};
@@ -50,7 +51,7 @@ fn integer(n: i32) -> Result<Value> {
         (*place, rest) = (b'0' + (rest % 10) as u8, rest / 10);
     }
     if n < 0 {
-        text[0] = '¯' as u8;
+        text[0] = HIGH_MINUS;
     }
     Ok(out.finish())
 }

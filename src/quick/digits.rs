@@ -4,6 +4,7 @@ use super::Offer;
 use crate::array::{Builder, Type, Value};
 use crate::base::error::Result;
 use crate::base::limits;
+use crate::display::HIGH_MINUS;
 use crate::kernel::bits;
 use crate::prim::structure::reshape_to;
 use crate::prim::{OperatorKind, Settings, radix};
@@ -70,7 +71,7 @@ pub fn numerals(text: &Value) -> Option<Value> {
 /// Digits, perhaps with a `¯` and a decimal point.
 fn numeral(word: &[u8]) -> Option<f64> {
     let (sign, digits) =
-        word.strip_prefix(&['¯' as u8]).map_or((1.0, word), |digits| (-1.0, digits));
+        word.strip_prefix(&[HIGH_MINUS]).map_or((1.0, word), |digits| (-1.0, digits));
     let add = |so_far: i64, byte: &u8| {
         byte.is_ascii_digit().then(|| so_far * 10 + i64::from(byte - b'0'))
     };

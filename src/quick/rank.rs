@@ -120,7 +120,7 @@ fn outer_product(f: &Operation, with_itself: bool) -> Option<ScalarDyad> {
 }
 
 /// The outer products of many pairs of short cells.
-fn all_tables_at_once(
+pub fn all_tables_at_once(
     settings: &Settings,
     function: ScalarDyad,
     [left, right]: [&Cut; 2],

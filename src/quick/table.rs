@@ -1,6 +1,6 @@
 //! The list of short cuts.
 
-use super::frame::operators as frame;
+use super::frame::{operators as frame, stencil};
 use super::{Offer, digits, each, product, rank, reduce, scan, windows};
 use crate::array::Value;
 use crate::base::error::Result;
@@ -47,7 +47,7 @@ const SHORTCUTS: &[(&str, Taken)] = &[
     ("+/⍤1⊢m", Taken::For(Rank, rank::all_cells)),
     ("{d←2-/⍵ ⋄ ∧/d>0}⍤1⊢m", Taken::For(Rank, frame::rank)),
     ("v{⍺,+/⍵}⌸v", Taken::For(Key, frame::key)),
-    ("{⌈/,⍵}⌺3 3⊢m", Taken::For(Stencil, frame::stencil)),
+    ("{⌈/,⍵}⌺3 3⊢m", Taken::For(Stencil, stencil::windows)),
     ("10⊥⍣¯1⊢v", Taken::For(Power, digits::inverse_decode)),
     ("1+v×v-1", Taken::WhenBound),
     ("{x←⍵ ⋄ (2↑x)←0 ⋄ x}v", Taken::WhenBound),

@@ -152,7 +152,8 @@ fn describe(instruction: Instruction, code: &Code, program: &Program) -> String 
         }
         I::Formula(i) => {
             let formula = &code.formulas[i as usize];
-            format!("to {}, or {}", formula.done, describe(formula.displaced, code, program))
+            let displaced = describe(formula.displaced, code, program);
+            format!("to {}, or {}", formula.done, displaced.split(", ").next().unwrap_or_default())
         }
         I::Amend(i) => place(code.amendments[i as usize].place),
         I::Jump(to) | I::JumpIfGiven(to) | I::Next(_, to) => target(to),

@@ -27,6 +27,7 @@ mod failure;
 mod formula;
 mod in_place;
 mod interpret;
+mod lines;
 mod link;
 mod names;
 mod others;

@@ -177,8 +177,10 @@ fn seed() -> impl Strategy<Value = u32> {
 
 #[test]
 fn an_operand_gives_the_same_over_the_whole_frame() {
-    let sizes =
-        (prop::sample::select(vec![17, 40, 70]), prop::sample::select(vec![1, 2, 3, 5, 9, 20, 45]));
+    let sizes = (
+        prop::sample::select(vec![17, 40, 130]),
+        prop::sample::select(vec![1, 2, 3, 5, 9, 20, 45]),
+    );
     with_values(50, || {
         proptest!(config(250), |(seed in seed(), (rows, columns) in sizes, items in prop::sample::select(ITEMS), shortest in 0..3)| {
             let setup = format!(

@@ -74,11 +74,11 @@ fn digest(text: &str) -> String {
 }
 
 /// The page. `reach` is the part of its policy that says what it may connect to, and `data` is any
-/// elements that its script is to find.
-pub fn html(reach: &str, data: &str) -> String {
-    let font = BASE64_STANDARD.encode(dejavu::sans_mono::regular());
+/// elements that its script is to find. The `font` is DejaVu Sans Mono, as a file of this `format`.
+pub fn html(reach: &str, data: &str, (format, font): (&str, &[u8])) -> String {
+    let font = BASE64_STANDARD.encode(font);
     let font = format!(
-        "@font-face {{ font-family: 'DejaVu Sans Mono'; src: url(data:font/ttf;base64,{font}); }}"
+        "@font-face {{ font-family: 'DejaVu Sans Mono'; src: url(data:font/{format};base64,{font}); }}"
     );
     // A browser takes the digest with plain line endings, whatever the files have.
     let style = [&font, include_str!("../../view/html/style.css"), &STYLES.join("\n")];

@@ -131,7 +131,8 @@ impl Server {
         }
         let json = match (request.method(), request.url().split('?').next().unwrap_or_default()) {
             (Method::Get | Method::Head, "/") => {
-                return (200, "text/html", page::html("connect-src 'self'", ""));
+                let font = ("ttf", dejavu::sans_mono::regular());
+                return (200, "text/html", page::html("connect-src 'self'", "", font));
             }
             (Method::Post, "/events") => self.journal.since(body.parse().ok()),
             (Method::Post, "/request") => match serde_json::from_str(&body) {

@@ -110,7 +110,15 @@ impl Group<'_> {
             }
             (Scan | ScanFirst, None) => self.scan(f?, reduce::axis(kind, axis), right),
             (Each, _) => self.each(f?, left, right),
-            (Outer, Some(left)) => self.outer(g?, left, right),
+            (Outer, Some(left)) => self.outer(g?, left, right).or_else(|| {
+                let (function, cuts) = (
+                    g?.as_primitive()?.scalar_dyad()?,
+                    [&self.as_cut(left)?, &self.as_cut(right)?],
+                );
+                Batch::of_rows(
+                    rank::all_tables_at_once(&self.here.space.settings, function, cuts).ok()??,
+                )
+            }),
             (Inner, Some(left))
                 if (self.opened(left).rank(), self.opened(right).rank()) == (Some(1), Some(1)) =>
             {
@@ -140,22 +148,21 @@ impl Group<'_> {
     /// A primitive that `⍤` could apply along an axis of all the cells, as they lie.
     fn between_long_rows(self, f: &Primitive, left: &Batch, right: &Batch) -> Option<Batch> {
         self.long_rows(left).or(self.long_rows(right))?;
-        let cut = |batch: &Batch| match batch {
-            Batch::Same(value) => Some(Cut { array: value.clone().into_array(), frame: 0 }),
+        let (left, right) = (self.as_cut(left)?, self.as_cut(right)?);
+        Batch::of_rows(rank::all_pairs_at_once(&self.here.space.settings, f, &left, &right).ok()??)
+    }
+
+    /// The cells as `⍤` has them, if they are already in one array that is not empty.
+    fn as_cut(self, batch: &Batch) -> Option<Cut> {
+        match batch {
+            Batch::Same(value) if !value.is_empty() => {
+                Some(Cut { array: value.clone().into_array(), frame: 0 })
+            }
             Batch::Scalars(_) | Batch::Rows(_) => {
                 Some(Cut { array: batch.to_rows(self.count)?.into_array(), frame: 1 })
             }
             _ => None,
-        };
-        Batch::of_rows(
-            rank::all_pairs_at_once(
-                &self.here.space.settings,
-                f,
-                &cut(left)?,
-                &cut(right).filter(|cut| !cut.array.is_empty())?,
-            )
-            .ok()??,
-        )
+        }
     }
 
     /// Calls a function on each cell, if it is made of primitives.

@@ -239,7 +239,7 @@ impl Batch {
 
 impl Group<'_> {
     /// The batch as a grid or as ragged vectors, if it can be one. Rules need look at no other kind.
-    pub(super) fn opened<'b>(self, batch: &'b Batch) -> &'b Batch {
+    pub(super) fn opened(self, batch: &Batch) -> &Batch {
         let opened = match batch {
             Batch::Rows(rows) => rows.opened.get_or_init(|| self.open_rows(&rows.array)),
             Batch::Items(items) => items.opened.get_or_init(|| self.open_items(&items.array)),

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Group;
 use super::batch::{Batch, Grid, Shifts, Unopened, WIDEST};
 use super::ragged::{integers, numbers};
-use crate::array::{Along, Value, count_items};
+use crate::array::{Along, Value, cell_size, count_items};
 use crate::kernel::lane;
 use crate::prim::structure::axis::{Axis, joined};
 use crate::prim::structure::index::index;
@@ -228,6 +228,12 @@ impl Group<'_> {
     }
 
     pub(super) fn outer(self, f: &Operation, left: &Batch, right: &Batch) -> Option<Batch> {
+        // If the sizes are known, that is found out before any cell is opened.
+        if let Some((a, b)) = left.shape().zip(right.shape())
+            && !self.affords(cell_size(a).saturating_mul(cell_size(b)))
+        {
+            return None;
+        }
         let (left, right) = (self.as_grid(left)?, self.as_grid(right)?);
         let pairs = left.items.iter().flat_map(|a| right.items.iter().map(move |b| (a, b)));
         let items = pairs.map(|(a, b)| self.apply(f, Some(a.clone()), b.clone()));

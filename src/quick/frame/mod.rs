@@ -13,9 +13,9 @@
 //! No one can tell, since the operand may have no effects. At the first sign of one, or of an error,
 //! everything here gives `None`, and the definition starts from the first cell.
 //!
-//! `operators.rs` cuts the arguments into groups of cells. `dfn.rs` follows a dfn's instructions, and
-//! `apply.rs` a train or a derived function. What a primitive does to a batch is in `grid.rs`,
-//! `vectors.rs` and `search.rs`. One that has no rule there is called for each cell in turn.
+//! `operators.rs` and `stencil.rs` cut the arguments into groups of cells. `dfn.rs` follows a dfn's
+//! instructions, and `apply.rs` a train or a derived function. What a primitive does to a batch is in
+//! `grid.rs`, `vectors.rs` and `search.rs`. One that has no rule there is called for each cell in turn.
 
 mod apply;
 mod batch;
@@ -24,6 +24,7 @@ mod grid;
 pub(super) mod operators;
 mod ragged;
 mod search;
+pub(super) mod stencil;
 mod vectors;
 
 use super::Here;
@@ -71,7 +72,7 @@ impl<'a> Group<'a> {
 
     /// Whether it pays to keep a vector for each of this many items of a cell.
     fn affords(self, items: usize) -> bool {
-        (1..=self.count.clamp(16, batch::WIDEST)).contains(&items)
+        (1..=(self.count / 3).clamp(4, batch::WIDEST)).contains(&items)
     }
 
     /// Calls `work` for each cell, with its share of each of the batches.

@@ -1,36 +1,33 @@
-//! Cuts the arguments of `¨ ∘. ⍤ ⌸ ⌺` into groups of cells, and puts the results together.
+//! Cuts the arguments of `¨ ∘. ⍤ ⌸` into groups of cells, and puts the results together.
 
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::batch::{Batch, Shifts};
-use super::ragged::{LONGEST, Owners, Ragged, integers};
+use super::batch::Batch;
+use super::ragged::{LONGEST, Owners, Ragged};
 use super::{Group, dfn};
-use crate::array::{Along, Array, Indices, Shape, Type, Value, cell_size, count_items, shape_of};
+use crate::array::{Along, Array, Indices, Shape, Type, Value, cell_size, count_items};
 use crate::base::error::Result;
 use crate::prim::structure::axis::joined;
 use crate::prim::structure::catenate::join_vectors;
-use crate::prim::structure::take::{Window, view};
+
 use crate::prim::structure::{mix, reshape_to};
 use crate::quick::Offer;
 use crate::runtime::operator::each::Pairs;
 use crate::runtime::operator::key::Keyed;
 use crate::runtime::operator::rank::{Cut, cut};
-use crate::runtime::operator::stencil::Windows;
+
 use crate::runtime::{Closure, Operand, Operation};
 
 /// Fewer cells than this are quicker one at a time.
-const FEWEST: usize = 8;
+pub(super) const FEWEST: usize = 8;
 
 /// The most items and the most cells in a group, so that its values stay in the cache.
 const ITEMS: usize = 1 << 17;
-const CELLS: usize = 1 << 12;
-
-/// A stencil's windows share their items, so a group can have more of them.
-const WINDOWS: usize = 1 << 14;
+pub(super) const CELLS: usize = 1 << 12;
 
 /// The results for some cells, and how many those are.
-type Results = Vec<(Batch, usize)>;
+pub(super) type Results = Vec<(Batch, usize)>;
 
 /// The first dfn that is part of a function.
 fn first_dfn(f: &Operation) -> Option<Operation> {
@@ -43,7 +40,10 @@ fn first_dfn(f: &Operation) -> Option<Operation> {
 
 /// Does the work, unless it looks hopeless. A dfn that it has failed for is left alone for a time
 /// that doubles with each failure, since it will most likely fail again.
-fn attempt(offer: &Offer, work: impl FnOnce() -> Option<Value>) -> Result<Option<Value>> {
+pub(super) fn attempt(
+    offer: &Offer,
+    work: impl FnOnce() -> Option<Value>,
+) -> Result<Option<Value>> {
     let dfn = first_dfn(offer.f);
     let Some(closure) = dfn.as_ref().and_then(Operation::closure) else { return Ok(work()) };
     let record = &closure.program.whole_frame;
@@ -58,12 +58,12 @@ fn attempt(offer: &Offer, work: impl FnOnce() -> Option<Value>) -> Result<Option
     Ok(result)
 }
 
-fn uses_left(f: &Operation) -> bool {
+pub(super) fn uses_left(f: &Operation) -> bool {
     f.closure().is_none_or(|Closure { program, .. }| program.definition.uses_left)
 }
 
 /// Applies the operand to `count` cells of about `size` items, which `cells` gives, at `most` so many at a time.
-fn in_groups(
+pub(super) fn in_groups(
     offer: &Offer,
     count: usize,
     most: usize,
@@ -100,13 +100,13 @@ fn as_items(results: Results, frame: &[usize]) -> Option<Value> {
 }
 
 /// The shape of all the results, if they are known to have one, with some items.
-fn common_shape(results: &Results) -> Option<Shape> {
+pub(super) fn common_shape(results: &Results) -> Option<Shape> {
     let shape = results[0].0.shape().filter(|shape| !shape.contains(&0))?;
     results.iter().all(|(batch, _)| batch.shape() == Some(shape)).then(|| shape.into())
 }
 
 /// The results, mixed.
-fn as_cells(results: Results, frame: &[usize]) -> Option<Value> {
+pub(super) fn as_cells(results: Results, frame: &[usize]) -> Option<Value> {
     let Some(cell) = common_shape(&results) else {
         return mix::mix(as_items(results, frame)?).ok();
     };
@@ -122,7 +122,7 @@ fn as_cells(results: Results, frame: &[usize]) -> Option<Value> {
 }
 
 /// Some cells of an array that has this shape after its frame.
-fn some(array: &Rc<Array>, cell: &[usize], range: Range<usize>) -> Option<Value> {
+pub(super) fn some(array: &Rc<Array>, cell: &[usize], range: Range<usize>) -> Option<Value> {
     let (start, shape) = (range.start * cell_size(cell), joined(&[range.len()], cell));
     match array.ty() {
         _ if array.shape() == &shape[..] => Some(array.clone().into()),
@@ -247,114 +247,4 @@ pub fn key(offer: &mut Offer) -> Result<Option<Value>> {
         };
         as_cells(vec![(group.apply(offer.f, Some(keys), members)?, count)], &[count])
     })
-}
-
-/// Each item of a window is a shifted copy of the whole array.
-pub fn stencil(offer: &mut Offer) -> Result<Option<Value>> {
-    let (Some(Operand::Array(sizes)), None) = (offer.g, &offer.left) else { return Ok(None) };
-    attempt(offer, || {
-        let windows = Windows::new(sizes, offer.right).ok()?;
-        let cell = joined(&windows.sizes, &offer.right.shape()[windows.sizes.len()..]);
-        let (count, size) = (count_items(&windows.frame).ok()?, count_items(&cell).ok()?);
-        if count < FEWEST || !Group::new(offer.here, count, 0).affords(size) {
-            return None;
-        }
-        let is_dense =
-            cell.len() == windows.sizes.len() && windows.steps.iter().all(|&step| step == 1);
-        let at_once = if is_dense
-            && !cell.is_empty()
-            && windows.padded.ty() != Type::Nested
-            && !uses_left(offer.f)
-        {
-            at_every_item(offer, &windows, &cell)
-        } else {
-            None
-        };
-        at_once.or_else(|| at_corners(offer, &windows, &cell))
-    })
-}
-
-/// Where each item of an array of shape `part` is, in the ravel of one of shape `whole`. Along the
-/// first axes, they are so many `steps` apart.
-fn places_in(
-    whole: &[usize],
-    part: &[usize],
-    steps: &[usize],
-    range: Range<usize>,
-) -> Option<Indices> {
-    let place = |mut rest: usize| {
-        let mut place = 0;
-        for axis in (0..part.len()).rev() {
-            place +=
-                rest % part[axis] * steps.get(axis).unwrap_or(&1) * cell_size(&whole[axis + 1..]);
-            rest /= part[axis];
-        }
-        place
-    };
-    Indices::collect(range.len(), range.map(place)).ok()
-}
-
-/// Takes a window at every item of the padded ravel, and then drops those that straddle two rows.
-fn at_every_item(
-    offer: &Offer,
-    Windows { padded, frame, .. }: &Windows,
-    cell: &[usize],
-) -> Option<Value> {
-    let offsets = places_in(padded.shape(), cell, &[], 0..cell_size(cell))?;
-    let count = padded.len() - *offsets.last()? as usize;
-    let cells = |range: Range<usize>| {
-        let ravel = some(padded, &[], range.start..range.end + padded.len() - count)?.into_array();
-        let item = |&offset: &i32| {
-            some(&ravel, &[], offset as usize..offset as usize + range.len()).map(Batch::Scalars)
-        };
-        let items = offsets.iter().map(item).collect::<Option<_>>()?;
-        let axes = (0..cell.len())
-            .map(|axis| (cell[axis], cell_size(&padded.shape()[axis + 1..])))
-            .collect();
-        Some((
-            Some(Batch::Same(Value::default())),
-            Batch::windows(cell, items, Rc::new(Shifts { ravel, axes })),
-        ))
-    };
-    // Each group reads as far again as one window reaches, so it must be long beside that.
-    let results = in_groups(offer, count, WINDOWS.max(4 * (padded.len() - count)), 0, cells)?;
-    let result = common_shape(&results)?;
-    let all = joined(&joined(&frame[..1], &padded.shape()[1..]), &result);
-    let all = reshape_to(&all, as_cells(results, &[count])?).ok()?;
-    view(all, &joined(frame, &result).into_iter().map(Window::whole).collect::<Vec<_>>()).ok()
-}
-
-fn at_corners(offer: &Offer, windows: &Windows, cell: &[usize]) -> Option<Value> {
-    let Windows { padded, frame, sizes, steps } = windows;
-    let offsets = places_in(padded.shape(), cell, &[], 0..cell_size(cell))?;
-    let cells = |range: Range<usize>| {
-        let corners = places_in(padded.shape(), frame, steps, range.clone())?;
-        let item = |offset: &i32| {
-            let places = Indices::collect(
-                range.len(),
-                corners.iter().map(|corner| (corner + offset) as usize),
-            )
-            .ok()?;
-            let along = Along { outer: 1, len: padded.len(), inner: 1 };
-            Some(Batch::of(padded.gather(along, &places, &[range.len()]).ok()?.finish()))
-        };
-        let inner = shape_of(frame.len(), |axis| cell_size(&frame[axis + 1..]));
-        let padding = |axis: usize| {
-            let fill = |i: usize| {
-                Windows::padding(
-                    i / inner[axis] % frame[axis] * steps[axis],
-                    sizes[axis],
-                    offer.right.shape()[axis],
-                ) as i32
-            };
-            integers(range.len(), |out| {
-                out.iter_mut().zip(range.clone()).for_each(|(out, i)| *out = fill(i))
-            })
-            .map(Batch::Scalars)
-        };
-        let left =
-            Batch::grid(&[frame.len()], (0..frame.len()).map(padding).collect::<Option<_>>()?)?;
-        Some((Some(left), Batch::grid(cell, offsets.iter().map(item).collect::<Option<_>>()?)?))
-    };
-    as_cells(in_groups(offer, cell_size(frame), CELLS, offsets.len(), cells)?, frame)
 }

@@ -64,7 +64,8 @@ fn pack(wasm: &Path, html: &Path, folder: Option<&Path>) -> Result<(), Box<dyn E
     ];
     let data = parts
         .map(|(id, text)| format!("<script type=\"text/plain\" id=\"{id}\">{text}</script>\n"));
-    let page = page::html("worker-src blob:; connect-src blob:", &data.concat());
+    let font = ttf2woff2::encode(dejavu::sans_mono::regular(), Default::default())?;
+    let page = page::html("worker-src blob:; connect-src blob:", &data.concat(), ("woff2", &font));
     std::fs::write(html, &page)?;
     println!("{} is written: {:.1} MB", html.display(), page.len() as f64 / 1e6);
     Ok(())

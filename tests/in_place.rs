@@ -38,7 +38,7 @@ fn a_stack_or_a_queue_makes_no_copy() {
     for (change, fact) in [
         ("v↓⍨←¯2 ⋄ v,←0", "(999999=≢v)∧999998 0≡¯2↑v"),
         ("v←1↓v ⋄ v←1↓v ⋄ v[1]←0 ⋄ v,←1", "(0 4≡2↑v)∧1E6 1≡¯2↑v"),
-        ("v←¯5↓v ⋄ v←v,7 8", "999995 7 8≡¯3↑v"),
+        ("v←¯5↓v ⋄ v←v,7 8 ⋄ i←0", "999995 7 8≡¯3↑v"),
     ] {
         let mut apl = with_little_room();
         apl.session.evaluate(change).unwrap_or_else(|error| panic!("{change}: {error}"));

@@ -155,6 +155,15 @@ pub fn repeat_bits(from: &[u64], times: usize, to: &mut [u64], len: usize) {
     let many = 64 / times;
     let spaced = (0..many).fold(0, |mask, i| mask | 1 << (i * times));
     simd!(|isa| {
+        if many * times == 64 {
+            // Each word of the source makes a whole number of words.
+            for (some, &word) in to.chunks_mut(times).zip(from) {
+                for (i, out) in some.iter_mut().enumerate() {
+                    *out = isa.deposit(word >> (i * many), spaced).wrapping_mul(bits::mask(times));
+                }
+            }
+            return;
+        }
         let mut writer = bits::Writer::new(to);
         for (i, done) in (0..len).step_by(many * times).enumerate() {
             let word =

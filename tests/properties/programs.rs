@@ -2,6 +2,7 @@
 //! same order of effects with the short cuts on as with them off.
 
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::common::Apl;
 use crate::{config, count, with_values};
@@ -50,6 +51,40 @@ const OPERANDS: &Grammar = &[
          (,x){v←⍵ ⋄ B}⌸,⊖x; {v←⍺,⍵ ⋄ B}⌸,x; {v←,⍵ ⋄ B}⌺3 3⊢x; {v←⍺,,⍵ ⋄ B}⌺(2 2⍴3 2 1 2)⊢x; {v←⍵ ⋄ B}⌺3⊢,x; t∘.{v←⍺ ⍵ ⋄ B}⊣/x; \
          (F/F⌈/)¨r; (⊢F≢)¨↓x; ((⌽,∪)⍤1)x; ({v←,⍵ ⋄ B}⍤2)(≢x)2 2⍴x; {⍵{v←⍵ ⋄ (≢⍺)+B}¨r}t",
     ),
+];
+
+/// Any function between any cells, whether or not it makes sense for them.
+const PRIMITIVES: &Grammar = &[
+    (
+        'U',
+        "+; -; ×; ÷; |; ⌊; ~; ≠; ∪; ≡; ≢; ∊; ⍳; ⍸; ⍋; ⍒; ⌷; ⌽; ⊖; ⍉; ⍴; ,; ⍪; ↑; ↓; ⊂; ⊆; ⊃; ⍕; +/; -/; ×/; ⌈/; ⌊⌿; ∧/; ∨/; ≠/; =/; ,/; ⊢/; \
+         +\\; -\\; ⌈⍀; ∧\\; <\\; ,\\; ≢¨; ⊃¨; ⌽¨; ⊂¨; ⍳¨; {⍵ ⍵}¨; {≢⍵}⌸; {⍺}⌸; {⊂⍵}⌸; ⎕UCS; ⊂[1]; ,[0.5]; ↑[0.5]; +/[1]; {⍵[⍋⍵]}; \
+         {⍺,⍵}/; {⍺-⍵}\\; 2∘⊥⍣¯1; ∘.=⍨; +.×⍨; ⍳⍨; /⍨⍨",
+    ),
+    (
+        'D',
+        "+; -; ×; ⌈; |; =; <; ∧; ~; ∩; ∪; ≡; ≢; ∊; ⍷; ⍳; ⍸; ⌷; ⌽; ⊖; ⍉; ⍴; ,; ⍪; ↑; ↓; ⊂; ⊆; ⊃; ⊤; ⊥; /; ⌿; \\; +/; ,/; =/; ,¨; ⊃¨; ↑¨; ≡¨; \
+         ∘.+; ∘.,; +.×; ∧.=; {+/⍵}⌸; ,[0.5]; ↑[1]; +[1]; {⍵[⍺]}; {⍵[⍺;]}; {⍺[⍵;⍵]}; {⍺ ⍵}",
+    ),
+    ('K', "1; 2; 0; ¯1; (,1); 2 1; 1 0 1; 0 1; ⍬; ''; 'a'; 'ab'; (2 2⍴⍳4); (⊂1 2); ((1 2)3); 0.5"),
+    ('A', "⍵; ⍺; (UA); (UA); (UA); (KDA); (KDA); (ADK); (ADA); (ADA)"),
+    (
+        'X',
+        "a{UA}¨w; a{ADA}¨w; a{KDA}¨w; (↑a)({UA}⍤¯1)↑w; (↑a)({ADA}⍤¯1)↑w; (↑a){UA}⌸↑w; (⊂⊃a)∘.{ADA}w",
+    ),
+];
+
+/// Seventy cells, given a function `f` that makes an array of any shape.
+const CELLS: &[&str] = &[
+    ",f 70 1",
+    "↓f 70 1",
+    "↓f 70 2",
+    "↓f 70 3",
+    "↓f 70 12",
+    "⊂⍤2⊢f 70 2 2",
+    "(l-1)↑¨↓f 70 3",
+    "l⍴¨↓f 70 3",
+    "⊂¨↓f 70 2",
 ];
 
 /// Arrays of the shape `⍵`.
@@ -110,7 +145,7 @@ fn expand(
         match grammar.iter().find(|rule| rule.0 == letter && !is_in_system_name) {
             Some((_, rule)) => {
                 let all: Vec<&str> = rule.split("; ").collect();
-                let among = if depth == 0 && !"FKNE".contains(letter) { 2 } else { all.len() };
+                let among = if depth == 0 && !"FKNEUD".contains(letter) { 2 } else { all.len() };
                 let chosen = all[choices.next().unwrap() % among];
                 let inner = expand(grammar, chosen, depth.saturating_sub(1), choices);
                 out += &if letter == 'F' { inner } else { format!(" {inner} ") };
@@ -177,12 +212,9 @@ fn seed() -> impl Strategy<Value = u32> {
 
 #[test]
 fn an_operand_gives_the_same_over_the_whole_frame() {
-    let sizes = (
-        prop::sample::select(vec![17, 40, 130]),
-        prop::sample::select(vec![1, 2, 3, 5, 9, 20, 45]),
-    );
+    let sizes = (select(vec![17, 40, 130]), select(vec![1, 2, 3, 5, 9, 20, 45]));
     with_values(50, || {
-        proptest!(config(250), |(seed in seed(), (rows, columns) in sizes, items in prop::sample::select(ITEMS), shortest in 0..3)| {
+        proptest!(config(250), |(seed in seed(), (rows, columns) in sizes, items in select(ITEMS), shortest in 0..3)| {
             let setup = format!(
                 "⎕RL←{seed} ⋄ x←{{{items}}}{rows} {columns} ⋄ r←({shortest}+¯1+?{rows}⍴5)⍴¨↓x ⋄ t←1 3 4 8 ⋄ m←2 3⍴⍳6 ⋄ n←(1 2)'abc' ⋄ \
                  g←{{⍺←1 ⋄ ⍺+≢⍵}} ⋄ h←{{log,←⍵ ⋄ ⍵}}"
@@ -193,9 +225,34 @@ fn an_operand_gives_the_same_over_the_whole_frame() {
 }
 
 #[test]
+fn any_primitive_gives_the_same_over_the_whole_frame() {
+    let side = || {
+        (
+            select(vec![
+                "?⍵⍴2",
+                "?⍵⍴3",
+                "¯1+?⍵⍴2",
+                "¯2+?⍵⍴4",
+                "'ab'[?⍵⍴2]",
+                "0.5×?⍵⍴4",
+                "1 'a'[?⍵⍴2]",
+                "1 0J1[?⍵⍴2]",
+            ]),
+            select(CELLS),
+        )
+    };
+    with_values(35, || {
+        proptest!(config(800), |(seed in seed(), (first, left) in side(), (second, right) in side())| {
+            let setup = format!("⎕RL←{seed} ⋄ l←?70⍴4 ⋄ f←{{{first}}} ⋄ a←{left} ⋄ f←{{{second}}} ⋄ w←{right} ⋄ z←0");
+            compare(&setup, &lines(PRIMITIVES, "z←X", 3, seed), "z")?;
+        })
+    });
+}
+
+#[test]
 fn a_formula_gives_the_same_on_registers() {
     with_values(25, || {
-        proptest!(config(200), |(seed in seed(), items in prop::sample::select(ITEMS))| {
+        proptest!(config(200), |(seed in seed(), items in select(ITEMS))| {
             let setup = format!("⎕RL←{seed} ⋄ v←{{{items}}}4 ⋄ m←{{{items}}}3 4 ⋄ i←2 ⋄ j←3 ⋄ k←1 2 ⋄ u←0 ⋄ s←⎕NS'' ⋄ s.c←1");
             compare(&setup, &lines(FORMULAS, "X", 4, seed), "v m u s.c")?;
         })
@@ -204,7 +261,7 @@ fn a_formula_gives_the_same_on_registers() {
 
 #[test]
 fn a_chain_gives_the_same_when_it_is_fused() {
-    let items = || prop::sample::select(&ITEMS[..8]);
+    let items = || select(&ITEMS[..8]);
     with_values(50, || {
         proptest!(config(12), |(seed in seed(), first in items(), second in items())| {
             // The last item is of another size, so that the result has to be widened late.
@@ -218,7 +275,7 @@ fn a_chain_gives_the_same_when_it_is_fused() {
 #[test]
 fn a_change_in_place_gives_the_same_as_a_copy() {
     with_values(50, || {
-        proptest!(config(400), |(seed in seed(), items in prop::sample::select(ITEMS), len in prop::sample::select(vec![4, 90, 400]))| {
+        proptest!(config(400), |(seed in seed(), items in select(ITEMS), len in select(vec![4, 90, 400]))| {
             let setup = format!("⎕RL←{seed} ⋄ v←{{{items}}}{len} ⋄ m←{{{items}}}{len} 3 ⋄ n←v(1(2 3)'ab')(2 2⍴v)⍬ 5 ⋄ i←2 ⋄ u←0");
             compare(&setup, &lines(CHANGES, "T", 3, seed), "v m n u")?;
         })

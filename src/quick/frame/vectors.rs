@@ -93,6 +93,8 @@ impl Group<'_> {
             '⌽' | '⊖' => ragged
                 .rearranged(|vector| f.call_monad(settings, None, vector).ok())
                 .map(Batch::Ragged),
+            // A negative count is allowed on the left of `/`, but not here.
+            '⍸' if ragged.items.as_array()?.range()?.0 < 0 => None,
             '⍸' => self.between(
                 right,
                 '/',

@@ -44,12 +44,12 @@ impl Vm {
                 Step::Dyad(to, ScalarDyad::NotEqual, a, b) => {
                     (to, (!are_equal(get(a), get(b), settings.ct())).into())
                 }
+                Step::Dyad(_, _, a, b) if get(a).is_nan() | get(b).is_nan() => return None,
                 Step::Dyad(to, function, a, b) => {
-                    (to, finite(function.real(settings, finite(get(a))?, finite(get(b))?))?)
+                    (to, finite(function.real(settings, get(a), get(b)))?)
                 }
-                Step::Monad(to, function, a) => {
-                    (to, finite(function.real(settings, finite(get(a))?))?)
-                }
+                Step::Monad(_, _, a) if get(a).is_nan() => return None,
+                Step::Monad(to, function, a) => (to, finite(function.real(settings, get(a)))?),
                 Step::Tally(to, source) => (
                     to,
                     self.with_source(source, running, locals, |value| Some(value.tally() as i32))?

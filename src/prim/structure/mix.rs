@@ -5,7 +5,7 @@ use super::catenate::{common_type, put};
 use super::reshape_to;
 use super::take::{Window, view};
 use super::transpose::{axis_to_end, move_axes};
-use crate::array::{Array, Shape, Type, Value, count_items};
+use crate::array::{Array, Shape, Type, Value, cell_size, count_items};
 use crate::base::error::{Error, Result};
 use crate::base::limits::{self, Size};
 use crate::prim::Settings;
@@ -102,5 +102,15 @@ pub fn enclose_cells(right: Value, rank: usize) -> Result<Value> {
         return Value::empty(frame, Array::filled(cell, &array.first())?.finish());
     }
     limits::check_room(Size::of::<Array>(count_items(frame)? * rank.min(1)))?;
-    Value::from_fn(frame, |i| array.cell(i, cell))
+    if rank == 0 {
+        return Value::from_fn(frame, |i| array.cell(i, cell));
+    }
+    // Each is an array, so there is nothing to find out about the result's type.
+    let (count, size) = (count_items(frame)?, cell_size(cell));
+    let mut cells = limits::vec_for(count)?;
+    for i in 0..count {
+        limits::poll_at(i)?;
+        cells.push(array.part(i * size, cell)?);
+    }
+    Ok(Array::from_values(frame, cells).finish())
 }

@@ -152,6 +152,7 @@ impl Binder<'_> {
         let array = self.array(std::slice::from_ref(sort.array), sort.span)?;
         rest.tokens = sort.before;
         self.take([&array]);
+        self.emit_for(Instruction::Monad(&phrase::ONE_AXIS), sort.brackets, sort.span);
         self.emit_for(Instruction::Monad(sort.function), sort.grade, sort.span);
         Ok(Some(self.pushed(Class::Array, sort.span)))
     }

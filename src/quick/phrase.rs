@@ -2,6 +2,7 @@
 
 use crate::base::source::{Span, Symbol};
 use crate::prim::search::grade;
+use crate::prim::structure::index::check_slots;
 use crate::prim::{Monad, Primitive, glyph};
 use crate::runtime::{Input, Instruction, Narrowing};
 use crate::syntax::{Token, TokenKind, each_list};
@@ -24,6 +25,12 @@ static SORTS: [Primitive; 2] = [
     glyph('⍒', "sort down").monad("sort down", Monad::Plain(|_, w| grade::sort(true, &w))),
 ];
 
+/// Comes before a sort, so that the error for a matrix points at the brackets and not at the grade.
+pub static ONE_AXIS: Primitive = glyph('⊢', "one axis").monad(
+    "one axis",
+    Monad::Plain(|_, w| if w.rank() > 1 { check_slots(&w, &[None]).map(|()| w) } else { Ok(w) }),
+);
+
 /// Whether a function with the glyph of a grade is one of those that stand for `x[⍋x]` and `x[⍒x]`.
 pub fn is_sort(function: &Primitive) -> bool {
     SORTS.iter().any(|sort| std::ptr::eq(sort, function))
@@ -35,6 +42,7 @@ pub struct Sort<'a> {
     pub array: &'a Token,
     pub function: &'static Primitive,
     pub grade: Span,
+    pub brackets: Span,
     pub span: Span,
 }
 
@@ -53,12 +61,13 @@ pub fn sort(tokens: &[Token]) -> Option<Sort<'_>> {
     let stands_alone = before
         .last()
         .is_none_or(|token| matches!(token.kind, TokenKind::Glyph(_) | TokenKind::Assign));
-    let span = array.span.join(*span);
+    let (brackets, span) = (*span, array.span.join(*span));
     (stands_alone && name(array)? == name(same)?).then_some(Sort {
         before,
         array,
         function,
         grade: grade.span,
+        brackets,
         span,
     })
 }

@@ -24,7 +24,7 @@ pub(super) fn outer_by_scalar_function(offer: &mut Offer) -> Result<Option<Value
     match (left, &*offer.right) {
         (left, right) if left.is_empty() || right.is_empty() => Ok(None),
         (left, right) if left.rank() == 0 || right.rank() == 0 => {
-            scalar::dyad(f, offer.settings(), left.clone(), right.clone()).map(Some)
+            Ok(scalar::dyad(f, offer.settings(), left.clone(), right.clone()).ok())
         }
         (Value::Array(left), Value::Array(right)) => {
             let (arguments, shape) = (

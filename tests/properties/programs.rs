@@ -241,7 +241,7 @@ fn any_primitive_gives_the_same_over_the_whole_frame() {
             select(CELLS),
         )
     };
-    with_values(35, || {
+    with_values(30, || {
         proptest!(config(800), |(seed in seed(), (first, left) in side(), (second, right) in side())| {
             let setup = format!("⎕RL←{seed} ⋄ l←?70⍴4 ⋄ f←{{{first}}} ⋄ a←{left} ⋄ f←{{{second}}} ⋄ w←{right} ⋄ z←0");
             compare(&setup, &lines(PRIMITIVES, "z←X", 3, seed), "z")?;

@@ -104,9 +104,18 @@ test("quick clicks each meet the drawing that the last has left, and keys work t
 test("the strategist's game is shown move by move, until Stop", async (t) => {
   const page = await open(t, "file");
   await deal(page, "klondike", "⎕RL←3 ⋄ NEW 3");
+  // A move is on show for too short a time to be sure of seeing it by looking now and then.
+  await page.evaluate(() => {
+    const moves = new Set();
+    const note = () => {
+      const text = document.querySelector(".is-clickable")?.textContent ?? "";
+      moves.add(text.match(/MOVE \d+ +⍝ (A[♦♣])/)?.[1] ?? "");
+      document.body.dataset.moves = [...moves].join("");
+    };
+    new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+  });
   await page.mouse.click(...(await placeOf(page, "PLAY")));
-  await sees(page, ".is-clickable", /MOVE \d+ +⍝ A♦/);
-  await sees(page, ".is-clickable", /MOVE \d+ +⍝ A♣/);
+  await page.locator('body[data-moves="A♦A♣"]').waitFor();
   await button(page, "Stop").click();
   await sees(page, ".report", "INTERRUPT");
   assert.equal(await page.locator(".is-clickable").count(), 1);

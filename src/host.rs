@@ -43,6 +43,11 @@ pub trait Host {
         self.terminal().is_some()
     }
 
+    /// Whether `]trace` waits for a key before each line.
+    fn steps_through_traces(&self) -> bool {
+        self.is_interactive()
+    }
+
     /// Whether what `⎕DRAW` draws is to be shown. If not, this host is never given it.
     fn shows_drawings(&self) -> bool {
         false

@@ -59,14 +59,16 @@ pub use base::limits::{Interrupt, free_memory};
 pub use front::cli::main as command_line;
 pub use host::{FileFacts, Host};
 pub use session::{
-    Assignment, Awaiting, Editable, Error, Gradebook, Member, Paused, PausedCall, Refusal, Session,
-    Snapshot, Status, text_of,
+    Assignment, Awaiting, Editable, Error, Gradebook, Member, Paused, PausedCall, Readiness,
+    Refusal, Session, Snapshot, Status, rewritten, text_of,
 };
 pub use tools::complete::{Choice, Vocabulary};
+pub use tools::document::{Declaration, Document, Edit, NameKind, Problem, Severity};
 pub use tools::help::{Tip, help_on, tips, topic_at};
 pub use tools::highlight::{Highlight, highlight};
 pub use tools::keyboard::{Glyph, Keyboard};
 pub use tools::learn::{LessonOutline, Outline};
+pub use tools::suggest::Suggestion;
 pub use view::{
     Callers, Colours, Excerpt, Figure, Message, Page, Report, STYLE_SHEET, Shown, Terminal,
     Unshown, Value, View, Working,

@@ -122,6 +122,8 @@ pub enum Cause {
     PathForIndex,
     /// The line came after `]dinput`, and has the form of a function's header.
     BareHeader,
+    /// APL has no use for a character.
+    Stray,
 }
 
 #[derive(Clone, Debug)]

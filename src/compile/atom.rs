@@ -205,8 +205,9 @@ impl Binder<'_> {
         let function = Primitive::find(glyph).map(Operation::primitive);
         function.or_else(|| Operator::find(glyph).map(Operation::operator)).ok_or_else(|| {
             let shown = if glyph.is_control() { String::new() } else { format!("{glyph} ") };
-            let error =
-                self.error(format!("{shown}(U+{:04X}) has no meaning here", glyph as u32), span);
+            let error = self
+                .error(format!("{shown}(U+{:04X}) has no meaning here", glyph as u32), span)
+                .because(Cause::Stray);
             match glyph {
                 '¯' => error
                     .with_hint("¯ is part of a number, as in ¯3. To negate anything else, use -."),

@@ -18,6 +18,7 @@
 mod assignment;
 mod atom;
 mod emitter;
+mod errors;
 mod expression;
 mod selection;
 mod shortcuts;
@@ -31,6 +32,7 @@ use crate::base::limits;
 use crate::base::source::Symbol;
 use crate::runtime::{Binding, Class, Code, Place, Program, SystemName};
 use emitter::Binder;
+pub use errors::certain_errors;
 
 /// About what an instruction costs, with its spans and whatever it points to.
 const INSTRUCTION_FOOTPRINT: usize = 64;

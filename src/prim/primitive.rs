@@ -151,6 +151,13 @@ impl Primitive {
         self.words(dyadic)?.split(':').next()
     }
 
+    /// The error for a call with a number of arguments that it does not take.
+    #[cold]
+    pub fn wrong_valence(&self, dyadic: bool) -> Error {
+        let what = if dyadic { "takes no" } else { "needs a" };
+        Error::syntax(format!("{} {what} left argument", self.glyph))
+    }
+
     /// The name of one valence, with its gloss if it has one.
     pub fn words(&self, dyadic: bool) -> Option<&'static str> {
         if dyadic {
@@ -258,7 +265,7 @@ impl Primitive {
     #[inline]
     fn as_monad(&self, settings: &Settings, axis: Option<&Value>, right: Value) -> Result<Value> {
         let Some((_, monad)) = &self.monad else {
-            return Err(Error::syntax(format!("{} needs a left argument", self.glyph)));
+            return Err(self.wrong_valence(false));
         };
         match (monad, axis) {
             (Monad::Scalar(function), None) => scalar::monad(*function, settings, right),
@@ -278,7 +285,7 @@ impl Primitive {
         right: Value,
     ) -> Result<Value> {
         let Some((_, dyad)) = &self.dyad else {
-            return Err(Error::syntax(format!("{} takes no left argument", self.glyph)));
+            return Err(self.wrong_valence(true));
         };
         match (dyad, axis) {
             (Dyad::Scalar(function), None) => scalar::dyad(*function, settings, left, right),

@@ -3,7 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use super::{Code, NameCell, Namespace, Space};
+use super::{Code, NameCell, Namespace, Place, Space};
+use crate::base::source::Symbol;
 use crate::syntax::{Definition, Sort};
 
 /// The cells of a definition's names, in the order of [`Definition::names`].
@@ -75,6 +76,21 @@ impl Program {
     #[inline]
     pub fn code(&self, traced: bool) -> &RefCell<Code> {
         &self.code[traced as usize]
+    }
+
+    /// The name that is kept at a place, unless that is a hidden slot or a system variable.
+    pub fn name_at(&self, place: Place) -> Option<Symbol> {
+        match place {
+            Place::Local(slot) => self.definition.locals.get(slot as usize).copied(),
+            Place::Global(link) | Place::LocalInWith(link) => {
+                Some(self.definition.names[link as usize])
+            }
+            Place::Outer(levels, slot) => {
+                Some(self.outer[usize::from(levels) - 1].locals[slot as usize])
+            }
+            Place::Member(name) | Place::Dynamic(name) => Some(name),
+            Place::System(_) => None,
+        }
     }
 
     pub fn is_watched(&self) -> bool {

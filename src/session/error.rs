@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::base::error::{self, Kind};
+use crate::store::encoding::decode_exactly;
 use crate::store::find;
 use crate::view::Report;
 
@@ -48,6 +49,17 @@ impl Error {
 /// The text of a script, in any Unicode encoding and with any line endings. An error uses `name`.
 pub fn text_of(bytes: &[u8], name: &str) -> Result<String, Error> {
     find::text_of(bytes, name).map_err(Error::outside_session)
+}
+
+/// The bytes of a script after a `change` to its text. It is given the text with its own line
+/// endings, and the result is in the encoding that the script had.
+pub fn rewritten(
+    bytes: &[u8],
+    name: &str,
+    change: impl FnOnce(&str) -> String,
+) -> Result<Vec<u8>, Error> {
+    let (text, encoding) = decode_exactly(bytes, name).map_err(Error::outside_session)?;
+    Ok(encoding.encode(&change(&text)).map_err(Error::outside_session)?.to_vec())
 }
 
 impl fmt::Display for Error {

@@ -8,7 +8,7 @@ use crate::base::error::{Error, Kind, Result};
 use crate::base::source::{Origin, Site, Source, Span};
 use crate::runtime::{Context, Order, Outcome};
 use crate::store::find;
-use crate::syntax::{Chunk, ChunkKind, Collector, Definition, Opening};
+use crate::syntax::{Chunk, ChunkKind, Collector, Definition, Opening, without_dinput};
 use crate::system::copy;
 use crate::tools::commands::Command;
 use crate::tools::{debug, hints};
@@ -29,12 +29,7 @@ impl Lines {
 
     /// A line without any `]dinput` that starts a chunk.
     pub fn code<'a>(&self, line: &'a str) -> &'a str {
-        match line.trim_start().split_at_checked("]dinput".len()) {
-            Some((name, rest)) if name.eq_ignore_ascii_case("]dinput") && !self.is_waiting() => {
-                rest
-            }
-            _ => line,
-        }
+        if self.is_waiting() { line } else { without_dinput(line) }
     }
 
     /// Whether this line would leave nothing open.
@@ -183,8 +178,14 @@ impl Session {
     }
 
     pub(super) fn run_typed(&mut self, chunk: Chunk) -> Status {
+        self.run_entered(chunk, true)
+    }
+
+    /// If it `was_typed`, nothing else has its text, so a definition that fails is kept for `)ed`.
+    pub(super) fn run_entered(&mut self, chunk: Chunk, was_typed: bool) -> Status {
         let (kind, text) = (chunk.kind, chunk.text.clone());
         if kind == ChunkKind::Function
+            && was_typed
             && chunk.is_whole
             && let Err(error) = self.refuse_emptying(&text)
         {
@@ -205,7 +206,9 @@ impl Session {
             self.noted.remark_on(&mut self.vm, self.keyboard, kind, &text);
         }
         let status = self.conclude(outcome.map_err(|error| self.typed.dinput.blame(error)));
-        if (kind, status) == (ChunkKind::Function, Status::Failed) && self.vm.host.is_interactive()
+        if (kind, status) == (ChunkKind::Function, Status::Failed)
+            && was_typed
+            && self.vm.host.is_interactive()
         {
             self.keep_definition(&text);
         }

@@ -15,6 +15,7 @@ mod error;
 mod input;
 mod keeping;
 mod marking;
+mod notebook;
 mod overview;
 mod prompt;
 mod snapshot;
@@ -23,8 +24,9 @@ mod welcome;
 mod workspace;
 
 pub use editing::{Editable, Refusal};
-pub use error::{Error, text_of};
+pub use error::{Error, rewritten, text_of};
 pub use marking::{Assignment, Gradebook};
+pub use notebook::Readiness;
 pub use overview::{Member, Paused, PausedCall};
 pub use prompt::Awaiting;
 pub use snapshot::Snapshot;

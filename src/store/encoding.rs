@@ -6,13 +6,19 @@ use crate::base::limits::{Charge, List, Text};
 
 /// The text of a script, in any Unicode encoding, with `\n` for each line ending.
 pub fn decode(bytes: &[u8], name: &str) -> Result<String> {
+    let (text, _) = decode_exactly(bytes, name)?;
+    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+}
+
+/// The same with its own line endings, and its encoding, so that it can be written back.
+pub fn decode_exactly(bytes: &[u8], name: &str) -> Result<(String, Encoding)> {
     let unmarked = || Encoding { scheme: guess_unicode(bytes), mark: false };
-    let text = Encoding::marked(bytes).unwrap_or_else(unmarked).decode(bytes, name)?;
+    let encoding = Encoding::marked(bytes).unwrap_or_else(unmarked);
+    let text = encoding.decode(bytes, name)?;
     if let Some(at) = text.find('\0') {
         return Err(undecodable(name, &text[..at], "a null character shows that this is not text"));
     }
-    let text = text.into_string();
-    Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text })
+    Ok((text.into_string(), encoding))
 }
 
 /// The text of a data file, and its encoding. A byte order mark overrules what was `asked` for,

@@ -8,7 +8,7 @@ use crate::runtime::{Binding, Caller, Operation, Space};
 use crate::syntax::{Chunk, ChunkKind, Definition, is_name, namespace_name, split_script};
 
 /// How deep `:Namespace` scripts can nest.
-const MAX_DEPTH: usize = 100;
+pub const MAX_DEPTH: usize = 100;
 
 /// Defines a function from its source, which is a header and a body, or `name←{…}`.
 fn fix_function(source: Rc<Source>, space: &Space) -> Result<Symbol> {
@@ -62,7 +62,7 @@ fn function_source(chunk: Chunk, origin: &Origin) -> Result<Rc<Source>> {
     let source = Source::new(chunk.text, origin.lines_on(chunk.line));
     match chunk.is_whole {
         true => Ok(source),
-        false => Err(Error::defn("this definition has no closing ∇").at(start_of(&source))),
+        false => Err(unclosed_function().at(start_of(&source))),
     }
 }
 
@@ -83,8 +83,7 @@ async fn run_nested(
             kind => {
                 let source = Source::new(chunk.text, origin.lines_on(chunk.line));
                 if kind == ChunkKind::Command {
-                    let error = Error::syntax("a command can only be given to the session");
-                    return Err(error.at(start_of(&source)));
+                    return Err(misplaced_command().at(start_of(&source)));
                 }
                 // The last statement of a line is its result, which a script has no use for.
                 caller.run(Rc::new(Definition::line(&source)?), space).await;
@@ -105,13 +104,7 @@ pub async fn fix_nested(
     let source = Source::new(chunk.text, origin.lines_on(chunk.line));
     let placed = |error: Error| error.at(start_of(&source));
     let lines: Vec<&str> = source.text.split('\n').collect();
-    let name = namespace_name(&source.text).map_err(placed)?;
-    if !chunk.is_whole {
-        return Err(placed(Error::domain("this :Namespace has no :EndNamespace")));
-    }
-    if depth == MAX_DEPTH {
-        return Err(placed(Error::limit(format!("scripts can nest only {MAX_DEPTH} deep"))));
-    }
+    let name = script_name(&source.text, chunk.is_whole, depth).map_err(placed)?;
     let space = match name.filter(|_| is_named) {
         Some(name) => renewed(parent, name).map_err(placed)?,
         None => parent.child(name),
@@ -125,6 +118,26 @@ pub async fn fix_nested(
         parent.set(name, Binding::Array(space.reference()));
     }
     Ok(space)
+}
+
+/// The name, if any, of a script that is inside `depth` others. It fails if that cannot be fixed.
+pub fn script_name(script: &str, is_whole: bool, depth: usize) -> Result<Option<Symbol>> {
+    let name = namespace_name(script)?;
+    if !is_whole {
+        return Err(Error::domain("this :Namespace has no :EndNamespace"));
+    }
+    if depth == MAX_DEPTH {
+        return Err(Error::limit(format!("scripts can nest only {MAX_DEPTH} deep")));
+    }
+    Ok(name)
+}
+
+pub fn unclosed_function() -> Error {
+    Error::defn("this definition has no closing ∇")
+}
+
+pub fn misplaced_command() -> Error {
+    Error::syntax("a command can only be given to the session")
 }
 
 /// An empty namespace called `name`. An older one is reused, so that references to it stay good.

@@ -32,3 +32,11 @@ pub fn command_words(mut rest: &str) -> Vec<&str> {
     }
     words
 }
+
+/// A line without any `]dinput` that it starts with.
+pub fn without_dinput(line: &str) -> &str {
+    match line.trim_start().split_at_checked("]dinput".len()) {
+        Some((name, rest)) if name.eq_ignore_ascii_case("]dinput") => rest,
+        _ => line,
+    }
+}

@@ -3,13 +3,48 @@
 use super::keywords::{Effect, keyword};
 use super::{Lexeme, Mark, SyntaxTree, Word};
 
-const INDENT: usize = 4;
+pub const INDENT: usize = 4;
 
 /// The lines of a definition. Each starts with a blank, unless it is a comment or has a label.
 pub fn canonical(text: &str) -> Vec<String> {
     let (tree, mut layout) =
         (SyntaxTree::new(text), Layout { text, structures: 0, after_until: false });
     tree.words.split(|word| word.lexeme == Lexeme::Newline).map(|line| layout.line(line)).collect()
+}
+
+/// How many steps each line of a file is set in by. Brackets that open on one line make one step.
+pub fn line_depths(tree: &SyntaxTree) -> Vec<usize> {
+    let mut layout = Layout { text: tree.text, structures: 0, after_until: false };
+    // For each open bracket, the depth of the line that it is on.
+    let mut open: Vec<usize> = Vec::new();
+    let line = |words: &[Word]| {
+        let mut depth = match (open.last(), words.first().map(|first| first.lexeme)) {
+            (Some(&opener), Some(Lexeme::Close(_))) => opener,
+            (Some(&opener), _) => opener + 1,
+            (None, _) => layout.structures,
+        };
+        // A line that closes a bracket and opens another goes on at the first one's depth.
+        let mut outer = depth;
+        for (i, word) in words.iter().enumerate() {
+            let before = i.checked_sub(1).map(|i| words[i].lexeme);
+            let follows_label = (before, word.depth) == (Some(Lexeme::DoubleColon), 0);
+            match word.lexeme {
+                Lexeme::Open(_) => open.push(outer),
+                Lexeme::Close(_) => outer = open.pop().unwrap_or(outer),
+                Lexeme::Name if word.mark == Mark::Keyword || follows_label => {
+                    let keyword = keyword(&tree.text[word.span.range()]);
+                    if keyword.is_some_and(|(it, effect)| layout.follow(it, effect)) && i == 1 {
+                        depth = depth.saturating_sub(1);
+                        outer = depth;
+                    }
+                }
+                _ => {}
+            }
+        }
+        let has_label = words.first().is_some_and(|first| first.mark == Mark::Label);
+        if has_label { 0 } else { depth }
+    };
+    tree.words.split(|word| word.lexeme == Lexeme::Newline).map(line).collect()
 }
 
 struct Layout<'a> {

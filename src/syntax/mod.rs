@@ -29,11 +29,11 @@ mod token;
 mod tree;
 
 pub use collector::{Chunk, ChunkKind, Collector, namespace_name, split_script};
-pub use command::{CommandLine, command_words};
+pub use command::{CommandLine, command_words, without_dinput};
 pub use definition::{Action, Definition, Sort, Step};
 pub use header::{Header, Names};
 pub use keywords::keywords;
-pub use layout::canonical;
+pub use layout::{INDENT, canonical, line_depths};
 pub use lexer::{Lexeme, Quoting, is_name, lone_word, parse_number};
 pub use line_editor::{LineEditor, Opening};
 pub use revision::{first_change, line_in};

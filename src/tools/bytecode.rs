@@ -98,19 +98,10 @@ fn spelt(tokens: &[Token], definition: &Definition) -> String {
 /// An instruction, with names and values in place of the numbers that stand for them.
 fn describe(instruction: Instruction, code: &Code, program: &Program) -> String {
     use Instruction as I;
-    let definition = &program.definition;
-    let place = |place: Place| match place {
-        Place::Local(slot) => {
-            definition.locals.get(slot as usize).map_or(format!("slot {slot}"), Symbol::to_string)
-        }
-        Place::Global(link) | Place::LocalInWith(link) => {
-            definition.names[link as usize].to_string()
-        }
-        Place::Outer(levels, slot) => {
-            program.outer[usize::from(levels) - 1].locals[slot as usize].to_string()
-        }
-        Place::Member(name) | Place::Dynamic(name) => name.to_string(),
-        Place::System(i) => code.system[i as usize].name.into(),
+    let place = |place: Place| match (place, program.name_at(place)) {
+        (Place::System(i), _) => code.system[i as usize].name.into(),
+        (Place::Local(slot), None) => format!("slot {slot}"),
+        (_, name) => name.map_or("", Symbol::as_str).into(),
     };
     let input = |input: Input| match input {
         Input::Stack => "top".into(),

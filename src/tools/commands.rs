@@ -162,6 +162,13 @@ impl Command {
         Command::named(&crate::syntax::CommandLine::of(line)?.name)
     }
 
+    /// Whether there may be other names in reach after it.
+    pub fn brings_names(self) -> bool {
+        use Command::*;
+        matches!(self, Load | LoadOnly | Copy | ProtectedCopy | LinkImport | LinkCreate)
+            || matches!(self, MakeSpace | ChangeSpace | Edit | EditOutside | Learn | Demo)
+    }
+
     /// Whether its first argument is the name of a workspace.
     pub fn takes_workspace(self) -> bool {
         use Command::*;

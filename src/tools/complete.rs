@@ -134,7 +134,7 @@ fn pair(line: &str) -> Option<Completion> {
 }
 
 /// A glyph's name as one word, since `grade up` may be typed as `gradeup` or `grade_up`.
-fn squeezed(name: &str) -> String {
+pub(super) fn squeezed(name: &str) -> String {
     name.replace([' ', '-', '_'], "").to_ascii_lowercase()
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::document::NameKind;
 use crate::prim::{Operator, Primitive};
 use crate::syntax::{Lexeme, Mark, SyntaxTree, Word};
 
@@ -25,6 +26,8 @@ pub enum Highlight {
     Wrong,
     /// The bracket at the cursor, and the one that goes with it.
     Paired,
+    /// A name that a [`Document`](crate::Document) defines.
+    Name(NameKind),
 }
 
 /// The words that are not plain, in order, each with its bytes. The text need not be whole or right.

@@ -22,7 +22,7 @@ const KEYS: &str = "Enter or s: step, o: step over, c: continue, q: quit, or typ
 
 /// At a terminal, the run pauses before each line, and the debugger takes it on from there.
 pub fn begin(vm: &mut Vm, line: Rc<Definition>) -> Result<Stopped> {
-    let (sheet, pauses) = (Sheet::new(vm), vm.host.is_interactive());
+    let (sheet, pauses) = (Sheet::new(vm), vm.host.steps_through_traces());
     let follower = Follower { sheet, levels: Vec::new(), pauses, has_entered: false };
     vm.begin_traced(line, Box::new(follower), Reach::MayPause, pauses)
 }

@@ -71,13 +71,19 @@ pub struct Shown {
     pub(crate) screen: Option<Terminal>,
     /// `⎕IO`, which a grid numbers its axes from.
     pub(crate) origin: usize,
+    pub(crate) is_result: bool,
     /// The start of its text, once that has been drawn.
     copy: RefCell<String>,
 }
 
 impl Shown {
     pub(crate) fn new(value: array::Value, style: Style, screen: Option<Terminal>) -> Shown {
-        Shown { value, style, screen, origin: 1, copy: RefCell::default() }
+        Shown { value, style, screen, origin: 1, is_result: false, copy: RefCell::default() }
+    }
+
+    /// Whether it is the value of a line that was entered, and not what `⎕←` or a function shows.
+    pub fn is_result(&self) -> bool {
+        self.is_result
     }
 
     /// The array itself.
@@ -91,12 +97,18 @@ impl Shown {
 pub struct Message {
     pub(crate) text: String,
     pub(crate) columns: Option<usize>,
+    pub(crate) is_note: bool,
 }
 
 impl Message {
     /// Words that text is to wrap at so many columns, if any are given.
     pub fn new(text: &str, columns: Option<usize>) -> Message {
-        Message { text: text.into(), columns }
+        Message { text: text.into(), columns, is_note: false }
+    }
+
+    /// Whether it points out a likely slip.
+    pub fn is_note(&self) -> bool {
+        self.is_note
     }
 }
 

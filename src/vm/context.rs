@@ -24,7 +24,9 @@ impl Vm {
     /// Shows a statement's value. At a terminal, a huge one is cut down to fit.
     pub fn show_result(&mut self, value: &Value) -> Result<()> {
         let screen = if self.captures.is_empty() { self.host.terminal() } else { None };
-        self.show_view(&View::Array(self.shown(value, screen)))
+        let mut shown = self.shown(value, screen);
+        shown.is_result = !self.frames.iter().any(super::Frame::is_users_function);
+        self.show_view(&View::Array(shown))
     }
 
     fn shown(&self, value: &Value, screen: Option<Terminal>) -> Shown {

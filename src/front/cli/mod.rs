@@ -4,6 +4,7 @@ mod files;
 mod guard;
 mod mark;
 mod native;
+mod notebook;
 mod options;
 mod output;
 mod outside;
@@ -12,6 +13,7 @@ mod recovery;
 mod repl;
 mod replace;
 mod signals;
+mod sources;
 mod terminal;
 mod watchdog;
 mod web;
@@ -27,7 +29,7 @@ use options::Options;
 use pipe::Pipe;
 use terminal::Console;
 
-use aplomb::{Awaiting, Error, Session, Status};
+use aplomb::{Awaiting, Error, Keyboard, Session, Status};
 
 const BAD_CALL: u8 = 2;
 
@@ -51,6 +53,16 @@ pub fn main() -> ExitCode {
         return mark::run(request).into();
     } else if options.is_worker {
         return mark::serve().map_or(BAD_CALL, |()| 0).into();
+    } else if let Some(request) = &options.notebook {
+        return notebook::run(request, &options).into();
+    } else if let Some((task, paths)) = &options.sources {
+        return sources::run(*task, paths, users_keyboard(&options)).into();
+    } else if options.lsp {
+        let Err(why) = super::lsp::serve(users_keyboard(&options)) else {
+            return ExitCode::SUCCESS;
+        };
+        output::message(&format!("aplomb: {why}\n"));
+        return ExitCode::FAILURE;
     }
     let input = match terminal::is_present() {
         true => Input::Typed(Rc::new(RefCell::new(Console::new()))),
@@ -86,6 +98,13 @@ pub fn main() -> ExitCode {
     // The system takes the workspace back faster than it can be taken apart.
     std::mem::forget(session);
     code.into()
+}
+
+/// The one that `]keyboard` last chose.
+fn users_keyboard(options: &Options) -> Keyboard {
+    let mut session = Session::new(Native::without_terminal(options));
+    session.recall_keyboard();
+    session.keyboard()
 }
 
 fn set_up(session: &mut Session, options: &Options) {

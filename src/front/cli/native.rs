@@ -46,6 +46,11 @@ impl Native {
         }
     }
 
+    /// For a front end that wants only the files and the clock.
+    pub fn without_terminal(options: &Options) -> Native {
+        Native::new(options, Input::Piped(Rc::new(RefCell::new(Pipe::new()))))
+    }
+
     /// Fails in a sandbox.
     fn check_access(&self) -> io::Result<()> {
         let why = "--sandbox denies access to files and editors";

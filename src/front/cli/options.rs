@@ -8,6 +8,8 @@ use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgGroup, ArgMatches, Command, value_parser};
 
 use super::mark::{self, Request};
+use super::notebook;
+use super::sources::Task;
 
 pub struct Options {
     pub clear: bool,
@@ -25,6 +27,9 @@ pub struct Options {
     pub teaching: Option<Request>,
     /// Whether this process is a worker of `--mark`.
     pub is_worker: bool,
+    pub lsp: bool,
+    pub sources: Option<(Task, Vec<PathBuf>)>,
+    pub notebook: Option<notebook::Request>,
 }
 
 impl Options {
@@ -47,6 +52,9 @@ impl Options {
             opens_browser: !matches.get_flag("no-open"),
             teaching,
             is_worker: matches.get_flag(mark::FLAG),
+            lsp: matches.get_flag("lsp"),
+            sources: sources(&mut matches),
+            notebook: notebook(&mut matches),
         }
     }
 
@@ -57,8 +65,21 @@ impl Options {
 
     /// Whether the run starts with the built-in `p2`.
     pub fn wants_p2(&self) -> bool {
-        !self.clear && self.load.is_none() && self.script.is_none()
+        !self.clear && self.load.is_none() && self.script.is_none() && self.notebook.is_none()
     }
+}
+
+fn sources(matches: &mut ArgMatches) -> Option<(Task, Vec<PathBuf>)> {
+    let tasks = [("lint", Task::Lint), ("format", Task::Format), ("check-format", Task::Check)];
+    tasks.into_iter().find_map(|(flag, task)| Some((task, matches.remove_many(flag)?.collect())))
+}
+
+fn notebook(matches: &mut ArgMatches) -> Option<notebook::Request> {
+    if !matches.get_flag("install-kernel") {
+        return matches.remove_one("kernel").map(notebook::Request::Serve);
+    }
+    let name = matches.remove_one("as").unwrap_or("aplomb".into());
+    Some(notebook::Request::Install { name, may_replace: matches.get_flag("force") })
 }
 
 fn teaching(matches: &mut ArgMatches) -> Option<Request> {
@@ -106,6 +127,8 @@ The exit status is 0, 1 after any APL error, and 2 for a bad call.";
 
 fn command() -> Command {
     let flag = |name: &'static str| Arg::new(name).long(name);
+    let files =
+        |name| flag(name).value_name("FILE").num_args(1..).value_parser(value_parser!(PathBuf));
     Command::new("aplomb")
         .version(env!("CARGO_PKG_VERSION"))
         .about("An APL interpreter for teaching array thinking")
@@ -168,7 +191,38 @@ fn command() -> Command {
                 .help("Write the built-in assignment poker or rummy, to make your own from")
                 .conflicts_with("script"),
             flag(mark::FLAG).hide(true).action(ArgAction::SetTrue),
+            files("lint").help("Print the mistakes in these files, without running them"),
+            files("format").help("Indent these files, and line up their comments"),
+            files("check-format").help("Name the files that --format would change"),
+            flag("lsp").help("Be a language server for an editor").action(ArgAction::SetTrue),
+            // Some editors add this to the command of every language server.
+            flag("stdio").hide(true).action(ArgAction::SetTrue).requires("lsp"),
+            flag("install-kernel")
+                .help("Register aplomb with Jupyter")
+                .action(ArgAction::SetTrue)
+                .conflicts_with("script"),
+            flag("as")
+                .value_name("NAME")
+                .help("With --install-kernel, take this name, such as dyalog-kernel")
+                .value_parser(kernel_name)
+                .requires("install-kernel"),
+            flag("force")
+                .help("With --install-kernel, take the place of another program's kernel")
+                .action(ArgAction::SetTrue)
+                .requires("install-kernel"),
+            flag("kernel").hide(true).value_parser(value_parser!(PathBuf)),
         ])
+        .group(
+            ArgGroup::new("editing")
+                .args(["lint", "format", "check-format", "lsp"])
+                .conflicts_with_all(["script", "eval", "load", "web", "teaching", "jupyter"]),
+        )
+        .group(ArgGroup::new("jupyter").args(["install-kernel", "kernel"]).conflicts_with_all([
+            "eval",
+            "web",
+            "teaching",
+            "time-limit",
+        ]))
         .group(
             ArgGroup::new("teaching").args(["mark", "handout", "assignment"]).conflicts_with_all([
                 "eval",
@@ -201,4 +255,13 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
         }
         _ => Err("write a number of seconds above 0, such as 10 or 0.5"),
     }
+}
+
+/// Jupyter takes no notice of case in a name, and makes a folder of it.
+fn kernel_name(text: &str) -> Result<String, &'static str> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+    if text.starts_with(|c: char| c.is_ascii_alphanumeric()) && text.chars().all(is_allowed) {
+        return Ok(text.to_ascii_lowercase());
+    }
+    Err("start with a letter or a digit, and use only those and . _ -")
 }

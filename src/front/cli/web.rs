@@ -1,15 +1,13 @@
 //! `aplomb --web`: the session is in a browser, and this terminal only starts and ends it.
 
-use std::cell::RefCell;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::thread::{sleep, spawn};
 
 use super::super::web::engine::Engine;
 use super::super::web::server::Server;
-use super::native::{Input, Native};
+use super::native::Native;
 use super::options::Options;
-use super::pipe::Pipe;
+
 use super::{BAD_CALL, files, guard, output, recovery, signals, watchdog};
 use aplomb::{Interrupt, Status};
 
@@ -34,7 +32,7 @@ pub fn run(options: &Options) -> u8 {
             return BAD_CALL;
         }
     };
-    let machine = Native::new(options, Input::Piped(Rc::new(RefCell::new(Pipe::new()))));
+    let machine = Native::without_terminal(options);
     let mut engine = Engine::new(machine, connection, false);
     super::set_up(&mut engine.session, options);
     let interrupt = engine.session.interrupt();

@@ -18,7 +18,7 @@ use crate::base::error::{Error, Result};
 use crate::base::source::{Origin, Source};
 use crate::display::Boxes;
 use crate::syntax::{Action, CommandLine, Definition, command_words, is_name};
-use crate::tools::commands::{ABSENT, Command};
+use crate::tools::commands::Command;
 use crate::tools::debug::{breakpoints, locals};
 use crate::tools::{bytecode, help, hints, inventory, runtime, time, trace};
 use crate::vm::{Pace, Resume};
@@ -38,15 +38,7 @@ pub fn run(session: &mut Session, source: &Rc<Source>) -> Result<()> {
     let Some(line) = CommandLine::of(&source.text).filter(|line| !line.word.is_empty()) else {
         return session.run_source(source).map(drop);
     };
-    if let Some(command) = Command::named(&line.name) {
-        return carry_out(session, command, line.argument);
-    }
-    let CommandLine { word, name, .. } = line;
-    Err(match ABSENT.iter().find(|absent| absent.0 == name) {
-        Some((_, feature)) => Error::nonce(&format!("{feature} ({name})")),
-        None => Error::syntax(format!("there is no command {}{word}", &name[..1]))
-            .with_hint(hints::for_command(&name)),
-    })
+    carry_out(session, hints::known_command(&line)?, line.argument)
 }
 
 /// `rest` is the rest of the line, trimmed.

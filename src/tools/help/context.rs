@@ -70,7 +70,7 @@ pub fn topic_at(text: &str, cursor: usize) -> Option<String> {
     on_line.find_map(|at| topic_of(&tree, at))
 }
 
-fn topic_of(tree: &SyntaxTree, at: isize) -> Option<String> {
+pub fn topic_of(tree: &SyntaxTree, at: isize) -> Option<String> {
     let is_marked = |at| matches!(tree.mark(at), Mark::Keyword | Mark::Command);
     let is_name = |at| tree.lexeme(at) == Lexeme::Name;
     let is_outer = |at| tree.is_glyph(at, "∘") && tree.lexeme(at + 1) == Lexeme::Dot;

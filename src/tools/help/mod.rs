@@ -8,7 +8,7 @@ mod phrase_layout;
 pub mod phrases;
 mod reference;
 
-pub use context::{Tip, help_on, tips, topic_at};
+pub use context::{Tip, help_on, tips, topic_at, topic_of};
 use phrases::Found;
 use reference::Topic;
 
@@ -120,6 +120,10 @@ fn by_name(vm: &Vm, topics: &[Topic], keyboard: Keyboard, asked: &str) -> Option
         found = mentioning(topics, asked, |topic| topic.title.clone());
     }
     (!found.is_empty()).then(|| vec![layout::index(&found, keyboard)])
+}
+
+pub fn is_own_name(vm: &Vm, name: &str) -> bool {
+    about_own_name(vm, name).is_some()
 }
 
 /// What a name in the workspace is: for a function, its first line and the comments after that.

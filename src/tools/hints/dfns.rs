@@ -84,9 +84,8 @@ pub fn method_behind_error(
     Some(format!("{name} is a function, and runs only with an argument, such as {zilde}: {meant}"))
 }
 
-/// `{⍵+1 ⋄ ⍵×2}`. It gives a note for each dfn, with the line of the statement that never runs.
-pub fn unreached_statements(tree: &SyntaxTree) -> Vec<(usize, String)> {
-    let breaks: Vec<isize> = tree.all(Lexeme::Newline).collect();
+/// `{⍵+1 ⋄ ⍵×2}`. It gives a note for each dfn, with the place of the statement that never runs.
+pub fn unreached_statements(tree: &SyntaxTree) -> Vec<(isize, String)> {
     let quote = |places: Range<isize>| {
         let text = start_of(tree.slice(places), 40);
         text.split_once('\n').map_or(text.clone(), |(first, _)| format!("{first}…"))
@@ -99,7 +98,7 @@ pub fn unreached_statements(tree: &SyntaxTree) -> Vec<(usize, String)> {
             "A dfn ends at its first result, so {next} never runs. \
             To show a value and go on, write ⎕←{result}"
         );
-        Some((breaks.partition_point(|&at| at < pair[1].start), note))
+        Some((pair[1].start, note))
     };
     tree.all(Lexeme::Open('{')).filter_map(in_dfn).collect()
 }

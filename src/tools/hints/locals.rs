@@ -41,6 +41,13 @@ impl<'a> Locals<'a> {
         }
     }
 
+    /// Notes that some names from further out are arrays, unless more is known of them.
+    pub fn add_variables(&mut self, names: Vec<&'a str>) {
+        for name in names {
+            self.kinds.entry(name).or_insert(Local::Variable);
+        }
+    }
+
     /// Reads the words of a line that are at least so deep in brackets.
     pub fn read_line(&mut self, line: &Line<'a>, depth: u32) {
         for at in line.places().filter(|&at| line.words[at as usize].depth >= depth) {

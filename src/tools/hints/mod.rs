@@ -24,15 +24,15 @@ use std::rc::Rc;
 
 pub use dinput::Dinput;
 pub use line::Line;
-pub use remarks::Noted;
+pub use remarks::{Noted, notes_on};
 pub use spelling::{did_you_mean, nearest};
 
-use super::commands;
+use super::commands::{self, ABSENT, Command};
 use super::keyboard::Keyboard;
-use crate::base::error::{Cause, Error, Kind};
-use crate::base::source::{Origin, Site};
-use crate::runtime::{Context, Namespace, Space};
-use crate::syntax::Mark;
+use crate::base::error::{Cause, Error, Kind, Result};
+use crate::base::source::{Origin, Site, Symbol};
+use crate::runtime::{Binding, Context, Namespace, Space};
+use crate::syntax::{CommandLine, Mark};
 use crate::vm::{FailedCall, Vm};
 
 /// A longer line than this was made by a program, and so has no slips of the pen.
@@ -124,6 +124,22 @@ fn recognise(vm: &Vm, keyboard: Keyboard, error: &Error, site: &Site) -> Option<
     RULES.iter().find_map(|rule| rule(&mistake))
 }
 
+/// The same for an error that has been found by reading. The names have stand-ins for their values.
+pub fn for_unrun(
+    space: &Space,
+    locals: &[(Symbol, Binding)],
+    is_top_level: bool,
+    keyboard: Keyboard,
+    error: &Error,
+) -> Option<String> {
+    let (text, at) = error.site.as_ref()?.line();
+    let mut line = Line::new(Some(text).filter(|it| it.len() <= LONGEST_TYPED)?, space);
+    line.locals = locals.iter().collect();
+    let (caret, is_paused, failed) = (line.place_of(at), false, &[]);
+    let mistake = Mistake { error, line, caret, is_top_level, is_paused, space, failed, keyboard };
+    RULES.iter().find_map(|rule| rule(&mistake))
+}
+
 /// Until its brackets pair up, a line has no shape for the later rules to go by.
 fn unpaired(Mistake { error, .. }: &Mistake) -> Option<String> {
     error.hint.clone().filter(|_| error.cause == Cause::Unpaired)
@@ -137,8 +153,17 @@ fn with_key(glyph: char, keyboard: Keyboard) -> String {
     }
 }
 
+/// The command that a line names. If there is none, the error says what was probably meant.
+pub fn known_command(CommandLine { word, name, .. }: &CommandLine) -> Result<Command> {
+    Command::named(name).ok_or_else(|| match ABSENT.iter().find(|absent| absent.0 == name) {
+        Some((_, feature)) => Error::nonce(&format!("{feature} ({name})")),
+        None => Error::syntax(format!("there is no command {}{word}", &name[..1]))
+            .with_hint(for_command(name)),
+    })
+}
+
 /// The hint for a command that does not exist. Its name is in lower case, with its bracket.
-pub fn for_command(name: &str) -> String {
+fn for_command(name: &str) -> String {
     let word = name.trim_start_matches([')', ']']);
     let words = nearest(word, commands::names().map(|known| &known[1..]));
     let mut near: Vec<&str> =

@@ -11,6 +11,7 @@ use crate::base::source::{Origin, Source};
 use crate::runtime::{Context, Space};
 use crate::syntax::{ChunkKind, Definition, Lexeme, SyntaxTree};
 use crate::tools::keyboard::Keyboard;
+use crate::view::{Message, View};
 use crate::vm::Vm;
 
 /// A longer text than this was made by a program.
@@ -20,9 +21,22 @@ const LONGEST_TEXT: usize = 1 << 20;
 #[derive(Default)]
 pub struct Noted(HashSet<(usize, String)>);
 
+/// A likely slip.
+pub struct Note<'a> {
+    /// Which of the notes it is.
+    kind: usize,
+    function: &'a str,
+    /// The number of its line in that function.
+    number: usize,
+    pub bytes: std::ops::Range<usize>,
+    pub words: String,
+}
+
 /// One line of a text, and where it stands.
 struct Row<'a> {
     text: &'a str,
+    /// The byte that it starts at.
+    start: usize,
     /// The name of the function that it is in, or else nothing.
     function: &'a str,
     /// Its number in that function.
@@ -57,44 +71,69 @@ impl Noted {
         if !vm.host.is_interactive() || text.len() > LONGEST_TEXT {
             return;
         }
-        let tree = SyntaxTree::new(text);
-        let rows = rows(&tree, may_start_with_header);
-        let has_lines = rows.len() > 1;
-        let is_code = |row: &&Row| row.header.is_none() && row.text.len() <= LONGEST_TYPED;
-
-        // What a lone line assigns outside its braces has been assigned by now, and can be looked up.
-        let mut locals = Locals::default();
-        for row in rows.iter().filter(is_code) {
-            locals.read_line(&Line::new(row.text, space), if has_lines { 0 } else { 1 });
-        }
-        for header in rows.iter().filter_map(|row| row.header.as_ref()?.header()) {
-            locals.read_header(header);
-        }
-
-        let mut found = Vec::new();
-        for row in rows.iter().filter(is_code) {
-            let mut line = Line::new(row.text, space);
-            line.later = (has_lines || row.text.contains('{')).then_some(&locals);
-            for (kind, note) in NOTES.iter().enumerate() {
-                let note = line.places().find_map(|at| note(&line, at, keyboard));
-                found.extend(note.map(|note| (kind, row, note)));
-            }
-        }
-        for (number, note) in dfns::unreached_statements(&tree) {
-            found.push((NOTES.len(), &rows[number], note));
-        }
-
-        for (kind, row, note) in found {
-            if !self.0.insert((kind, row.function.into())) {
+        for note in notes_on(text, may_start_with_header, space, None, keyboard) {
+            if !self.0.insert((note.kind, note.function.into())) {
                 continue;
             }
-            if has_lines && !row.function.is_empty() {
-                vm.say(&format!("Note: {}[{}]: {note}", row.function, row.number));
-            } else {
-                vm.say(&format!("Note: {note}"));
+            let text = match text.contains('\n') && !note.function.is_empty() {
+                true => format!("Note: {}[{}]: {}", note.function, note.number, note.words),
+                false => format!("Note: {}", note.words),
+            };
+            vm.tell(&View::Message(Message { text, columns: vm.host.width(), is_note: true }));
+        }
+    }
+}
+
+/// The notes on a text, with at most one of a kind for each line. If the text has not been run,
+/// `variables` has the names outside it that will be arrays.
+pub fn notes_on<'a>(
+    text: &'a str,
+    may_start_with_header: bool,
+    space: &'a Space,
+    variables: Option<Vec<&'a str>>,
+    keyboard: Keyboard,
+) -> Vec<Note<'a>> {
+    let tree = SyntaxTree::new(text);
+    let rows = rows(&tree, may_start_with_header);
+    let is_code = |row: &&Row| row.header.is_none() && row.text.len() <= LONGEST_TYPED;
+    let lines: Vec<_> =
+        rows.iter().filter(is_code).map(|row| (row, Line::new(row.text, space))).collect();
+
+    // What a lone line assigns outside its braces has been assigned by now, and can be looked up.
+    let has_run = rows.len() == 1 && variables.is_none();
+    let mut locals = Locals::default();
+    for (_, line) in &lines {
+        locals.read_line(line, if has_run { 1 } else { 0 });
+    }
+    for header in rows.iter().filter_map(|row| row.header.as_ref()?.header()) {
+        locals.read_header(header);
+    }
+    locals.add_variables(variables.unwrap_or_default());
+
+    let mut notes = Vec::new();
+    let mut add = |kind, row: &Row<'a>, bytes, words| {
+        notes.push(Note { kind, function: row.function, number: row.number, bytes, words })
+    };
+    for (row, mut line) in lines {
+        line.later = (!has_run || row.text.contains('{')).then_some(&locals);
+        for (kind, note) in NOTES.iter().enumerate() {
+            let found = line.places().find_map(|at| Some((at, note(&line, at, keyboard)?)));
+            if let Some((at, words)) = found {
+                let word = line.words[at as usize].span.range();
+                add(kind, row, row.start + word.start..row.start + word.end, words);
             }
         }
     }
+    for (at, words) in dfns::unreached_statements(&tree) {
+        let word = tree.words[at as usize].span.range();
+        add(
+            NOTES.len(),
+            &rows[rows.partition_point(|row| row.start <= word.start) - 1],
+            word,
+            words,
+        );
+    }
+    notes
 }
 
 /// The lines of a text, which may be a script with several functions in it.
@@ -119,7 +158,8 @@ fn rows<'a>(tree: &SyntaxTree<'a>, may_start_with_header: bool) -> Vec<Row<'a>> 
             _ if is_dfn => (tree.word(start), 0),
             _ => ("", 0),
         };
-        rows.push(Row { text, function, number, header });
+        let start = rows.last().map_or(0, |last| last.start + last.text.len() + 1);
+        rows.push(Row { text, start, function, number, header });
     }
     rows
 }

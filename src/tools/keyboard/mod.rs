@@ -165,6 +165,12 @@ impl Keyboard {
         self.keys().chain([(self.prefix, ' ')]).find(|entry| entry.1 == key).map(|entry| entry.0)
     }
 
+    /// If a line ends with the prefix and a key, this gives the byte of the prefix, and the glyph.
+    pub fn glyph_at_end(self, line: &str) -> Option<(usize, char)> {
+        let (at, key) = line.char_indices().next_back().filter(|last| last.1 != ' ')?;
+        Some((line[..at].strip_suffix(self.prefix)?.len(), self.glyph(key)?))
+    }
+
     /// The key that gives a glyph after the prefix key.
     pub fn key_of(self, glyph: char) -> Option<char> {
         self.keys().find(|entry| entry.0 == glyph).map(|entry| entry.1)

@@ -1,6 +1,6 @@
 //! The host that a page gives its session. The engine and the host both work at this desk.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::collections::VecDeque;
 use std::io;
 use std::rc::Rc;
@@ -10,6 +10,7 @@ use aplomb::{Host, Interrupt, Keyboard, Message, Terminal, Unshown, View};
 use serde_json::{Value as Json, json};
 
 use super::outbox::Outbox;
+use super::passed_on::machine_methods;
 use super::{Received, Wire, describe, text_of};
 
 /// A result is cut down to its corners if it would fill a few screens of this many rows.
@@ -150,13 +151,10 @@ impl Desk {
 
 pub struct PageHost(pub Rc<Desk>);
 
-/// Methods that are the machine's own.
-macro_rules! passed_on {
-    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
-        fn $name(&mut self, $($argument: $type),*) -> $result {
-            self.0.machine.borrow_mut().$name($($argument),*)
-        }
-    )*};
+impl PageHost {
+    fn machine(&self) -> RefMut<'_, Box<dyn Host>> {
+        self.0.machine.borrow_mut()
+    }
 }
 
 impl Host for PageHost {
@@ -219,26 +217,5 @@ impl Host for PageHost {
         self.0.machine.borrow_mut().sleep(time);
     }
 
-    passed_on! {
-        fn read_file(path: &str) -> io::Result<Vec<u8>>;
-        fn write_file(path: &str, bytes: &[u8]) -> io::Result<()>;
-        fn append_file(path: &str, bytes: &[u8]) -> io::Result<()>;
-        fn remove_file(path: &str) -> io::Result<()>;
-        fn file_exists(path: &str) -> io::Result<bool>;
-        fn list_folder(path: &str) -> io::Result<Vec<String>>;
-        fn list_subfolders(path: &str) -> io::Result<Vec<String>>;
-        fn read_part(path: &str, start: u64, count: u64) -> io::Result<Vec<u8>>;
-        fn file_facts(path: &str, follows: bool) -> io::Result<aplomb::FileFacts>;
-        fn make_folder(path: &str) -> io::Result<()>;
-        fn remove_folder(path: &str) -> io::Result<()>;
-        fn current_folder() -> io::Result<String>;
-        fn change_folder(path: &str) -> io::Result<()>;
-        fn user_name() -> String;
-        fn utc_offset() -> i32;
-        fn state_folder() -> Option<String>;
-        fn timestamp() -> [i32; 7];
-        fn elapsed() -> Duration;
-        fn processor_time() -> Duration;
-        fn entropy() -> u64;
-    }
+    machine_methods!();
 }

@@ -16,6 +16,7 @@
 mod describe;
 mod desk;
 mod outbox;
+pub mod passed_on;
 
 use std::rc::Rc;
 use std::time::Duration;

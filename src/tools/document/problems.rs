@@ -1,0 +1,301 @@
+//! Finds what is wrong with a file, in the words that a run would use.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use hashbrown::{HashMap, HashSet};
+
+use super::Document;
+use super::names::{Mention, NameKind, Owner, Sort};
+use super::pieces::Piece;
+use crate::array::Value;
+use crate::base::error::{Cause, Error, Kind, Result};
+use crate::base::source::{Origin, Site, Source, Span, Symbol};
+use crate::compile::{self, Subject};
+use crate::prim::{Operator, OperatorKind, PRIMITIVES, Settings};
+use crate::runtime::{Binding, Class, Namespace, Operation, Place, Program, Space, SystemName};
+use crate::store::{find, load};
+use crate::syntax::{ChunkKind, CommandLine, Definition, Lexeme, SyntaxTree};
+use crate::tools::commands::Command;
+use crate::tools::hints;
+use crate::tools::keyboard::Keyboard;
+use crate::view::Report;
+use crate::{quick, system};
+
+/// A hint may compare a name with every other, so only the first few problems get one.
+const HINTED: usize = 30;
+
+/// With any of these, a file may have names that its text does not show.
+const MAKES_NAMES: [&str; 12] =
+    ["⍎", "⎕CY", "⎕FX", "⎕FIX", "⎕NS", "⎕CS", "⎕LOAD", "⎕SHADOW", "⎕VSET", "⎕SE", "⎕PATH", "With"];
+
+/// Something that is wrong at a place in a [`Document`], or probably so.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Problem {
+    /// Where it is.
+    pub bytes: Range<usize>,
+    /// How sure it is to matter.
+    pub severity: Severity,
+    /// What is wrong. An error's starts with its name, such as `SYNTAX ERROR`.
+    pub message: String,
+    /// What was probably meant.
+    pub hint: Option<String>,
+    /// Whether the text around it cannot be trusted to mean what it seems to.
+    pub(super) spoils_layout: bool,
+}
+
+/// How sure a [`Problem`] is to matter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// It fails whenever it is reached.
+    Error,
+    /// It fails unless something outside the file defines a name.
+    Warning,
+    /// It runs, but probably not as it was meant to.
+    Note,
+}
+
+impl Document {
+    /// Its errors, the names that it uses and never defines, and the notes on likely slips, in order.
+    /// A hint says how a glyph is typed on this `keyboard`.
+    pub fn problems(&self, keyboard: Keyboard) -> Vec<Problem> {
+        Checker::new(self, keyboard).check(true)
+    }
+
+    pub(super) fn errors(&self, keyboard: Keyboard) -> Vec<Problem> {
+        Checker::new(self, keyboard).check(false)
+    }
+
+    /// Whether all the names that it can use are in its text.
+    fn stands_alone(&self) -> bool {
+        let is_part = ["aplf", "aplo", "apln", "apla", "aplc", "apli", "dyalog"]
+            .contains(&&*find::stem_and_extension(&self.name).1);
+        let makes_names = |piece: &Piece| {
+            let tree = self.tree_of(piece);
+            let may_be = |&at: &isize| {
+                matches!(tree.lexeme(at), Lexeme::SystemName | Lexeme::Glyph('⍎'))
+                    || tree.lexeme(at - 1) == Lexeme::Colon
+            };
+            let does = |at| MAKES_NAMES.iter().any(|it| it.eq_ignore_ascii_case(tree.word(at)));
+            match piece.kind {
+                ChunkKind::Command => Command::in_line(tree.text).is_none_or(Command::brings_names),
+                _ => tree.places().filter(may_be).any(does),
+            }
+        };
+        !is_part && !self.pieces.iter().any(makes_names)
+    }
+}
+
+struct Checker<'a> {
+    document: &'a Document,
+    keyboard: Keyboard,
+    stands_alone: bool,
+    /// For each scope that is a namespace, one with a stand-in for each of its names.
+    spaces: HashMap<usize, Space>,
+    undefined: HashSet<Symbol>,
+    hinted: usize,
+    problems: Vec<Problem>,
+}
+
+impl<'a> Checker<'a> {
+    fn new(document: &'a Document, keyboard: Keyboard) -> Checker<'a> {
+        let (spaces, undefined, hinted, problems) = Default::default();
+        let stands_alone = document.stands_alone();
+        Checker { document, keyboard, stands_alone, spaces, undefined, hinted, problems }
+    }
+
+    fn check(mut self, wants_all: bool) -> Vec<Problem> {
+        if let Some(error) = &self.document.refusal {
+            self.add(error, 0..0, Severity::Error);
+        }
+        let was_quick = quick::is_on();
+        quick::switch(false);
+        for piece in self.document.pieces.iter().filter(|piece| !piece.is_ending) {
+            let source = Source::new(&self.document.code[piece.code.clone()], Origin::Session);
+            let before = self.problems.len();
+            match parse(piece, &source) {
+                Ok(None) => {}
+                Ok(Some(definition)) => {
+                    self.bind(piece, &Program::new(definition, false));
+                    if wants_all && self.problems.len() == before {
+                        self.find_undefined(piece, &source);
+                        self.find_notes(piece);
+                    }
+                }
+                Err(error) => {
+                    self.add_error(piece, &error);
+                    self.problems[before].spoils_layout = piece.kind != ChunkKind::Command;
+                }
+            }
+        }
+        quick::switch(was_quick);
+        self.problems.sort_by_key(|problem| problem.bytes.start);
+        self.problems
+    }
+
+    fn bind(&mut self, piece: &Piece, program: &Rc<Program>) {
+        let (names, definition) = (&self.document.names, &program.definition);
+        let start = piece.code.start;
+        let first = definition.steps[0].span.start.max(definition.span.start) as usize;
+        let guesses =
+            Guesses { document: self.document, program, scope: names.scope_at(start + first) };
+        let is_certain = |span: Span| match names.mention_at(start + span.start as usize + 1) {
+            Some(mention) => self.stands_alone && names.is_certain(mention),
+            // `⍵` is always an array, and so in practice is the result of a call.
+            None => !matches!(&definition.source.text[span.range()], "⍺" | "⍺⍺" | "⍵⍵" | "⍎"),
+        };
+        let subject = Subject { program, names: &guesses, traced: false };
+        for error in compile::certain_errors(subject, &is_certain) {
+            self.add_error(piece, &error);
+        }
+        for inner in &definition.inner {
+            self.bind(piece, &program.inner(inner.clone()));
+        }
+    }
+
+    fn find_undefined(&mut self, piece: &Piece, source: &Rc<Source>) {
+        let names = &self.document.names;
+        let is_undefined =
+            |it: &&Mention| it.meaning.is_none() && it.owner == Owner::None && self.stands_alone;
+        let undefined: Vec<&Mention> =
+            names.mentions_among(piece.code.clone()).iter().filter(is_undefined).collect();
+        for Mention { name, bytes, .. } in undefined {
+            if self.undefined.insert(*name) {
+                let span = Span::new(bytes.start - piece.code.start, bytes.end - piece.code.start);
+                let error = Error::value(format!("{name} is not defined in this file"))
+                    .because(Cause::Undefined(name.as_str()));
+                self.add(&error.at(Site::new(source, span)), bytes.clone(), Severity::Warning);
+            }
+        }
+    }
+
+    fn find_notes(&mut self, piece: &Piece) {
+        let (names, start) = (&self.document.names, piece.code.start);
+        let mentions = names.mentions_among(piece.code.clone()).iter();
+        let defined = mentions.filter_map(|it| Some(&names.defined[it.meaning?]));
+        let variables =
+            defined.filter(|it| it.kind == NameKind::Variable).map(|it| it.name.as_str());
+        let (space, text) = (self.space_at(start), &self.document.code[piece.code.clone()]);
+        let is_function = piece.kind == ChunkKind::Function;
+        for note in
+            hints::notes_on(text, is_function, &space, Some(variables.collect()), self.keyboard)
+        {
+            self.problems.push(Problem {
+                bytes: start + note.bytes.start..start + note.bytes.end,
+                severity: Severity::Note,
+                message: note.words,
+                hint: None,
+                spoils_layout: false,
+            });
+        }
+    }
+
+    fn add_error(&mut self, piece: &Piece, error: &Error) {
+        let code = &self.document.code[piece.code.clone()];
+        let span = error.site.as_ref().map_or(0..0, |site| site.span.range());
+        // Only the first line of it is marked. With no span, that is the first line of the piece.
+        let marked =
+            code.get(span.clone()).filter(|it| !it.is_empty()).unwrap_or(code.trim_start());
+        let start = if span.is_empty() {
+            piece.code.end - marked.len()
+        } else {
+            piece.code.start + span.start
+        };
+        let length = marked.lines().next().unwrap_or_default().trim_end().len();
+        self.add(error, start..start + length, Severity::Error);
+    }
+
+    fn add(&mut self, error: &Error, bytes: Range<usize>, severity: Severity) {
+        let Report { name, message, .. } = Report::brief(error, None);
+        let message =
+            if severity == Severity::Error { format!("{name}: {message}") } else { message };
+        let hint = self.hint(error, bytes.start).or_else(|| error.hint.clone());
+        let spoils_layout = error.kind != Kind::Nonce;
+        self.problems.push(Problem { bytes, severity, message, hint, spoils_layout });
+    }
+
+    fn hint(&mut self, error: &Error, byte: usize) -> Option<String> {
+        self.hinted += 1;
+        if self.hinted > HINTED {
+            return None;
+        }
+        let names = &self.document.names;
+        let scopes = names.outward(names.scope_at(byte)).map(|scope| &names.scopes[scope]);
+        let functions: Vec<_> = scopes.filter(|scope| scope.sort != Sort::Space).collect();
+        let defined = functions.iter().flat_map(|it| &it.members).map(|&it| &names.defined[it]);
+        let mut locals: Vec<_> = defined.map(|it| (it.name, stand_in(it.class))).collect();
+        if functions.iter().any(|scope| scope.sort == Sort::Dfn) {
+            locals.push((Symbol::new("⍵"), stand_in(Class::Array)));
+        }
+        hints::for_unrun(&self.space_at(byte), &locals, functions.is_empty(), self.keyboard, error)
+    }
+
+    fn space_at(&mut self, byte: usize) -> Space {
+        let names = &self.document.names;
+        let scope = names.space_of(names.scope_at(byte));
+        let make = || {
+            let space = Namespace::root(Settings::new(0));
+            for defined in names.scopes[scope].members.iter().map(|&it| &names.defined[it]) {
+                space.set(defined.name, stand_in(defined.class));
+            }
+            space
+        };
+        self.spaces.entry(scope).or_insert_with(make).clone()
+    }
+}
+
+/// What there is to bind in a piece, or the error that a script would stop with.
+fn parse(piece: &Piece, source: &Rc<Source>) -> Result<Option<Rc<Definition>>> {
+    match piece.kind {
+        ChunkKind::Function if !piece.is_closed => Err(load::unclosed_function()),
+        ChunkKind::Function => Ok(Some(Definition::function(source)?.1)),
+        ChunkKind::Script => {
+            load::script_name(&source.text, piece.is_closed, piece.depth).map(|_| None)
+        }
+        ChunkKind::Command if piece.depth > 0 => Err(load::misplaced_command()),
+        ChunkKind::Command
+            if let Some(line) = CommandLine::of(&source.text).filter(|it| !it.word.is_empty()) =>
+        {
+            // `]dir←cd` has a name where the command would be.
+            let is_assignment = SyntaxTree::new(&source.text).lexeme(2) == Lexeme::Assign;
+            if is_assignment { Ok(None) } else { hints::known_command(&line).map(|_| None) }
+        }
+        _ => Ok(Some(Rc::new(Definition::line(source)?))),
+    }
+}
+
+/// Something of a class, for rules that look a name up to learn no more than that.
+fn stand_in(class: Class) -> Binding {
+    Binding::Operation(match class {
+        Class::Array | Class::Niladic => return Binding::Array(Value::default()),
+        Class::Function | Class::Hybrid => Operation::primitive(&PRIMITIVES[0]),
+        Class::MonadicOperator => Operation::operator(Operator::of(OperatorKind::Each)),
+        Class::DyadicOperator => Operation::operator(Operator::of(OperatorKind::Over)),
+    })
+}
+
+/// The classes that the names in one function seem to have.
+struct Guesses<'a> {
+    document: &'a Document,
+    program: &'a Program,
+    scope: usize,
+}
+
+impl compile::Names for Guesses<'_> {
+    fn peek(&self, place: Place) -> Binding {
+        let (names, name) = (&self.document.names, self.program.name_at(place));
+        stand_in(match name.and_then(|name| names.find(name, self.scope)) {
+            Some(found) => names.defined[found].class,
+            None if name.is_some_and(|it| matches!(it.as_str(), "⍺⍺" | "⍵⍵")) => {
+                Class::Function
+            }
+            None => Class::Array,
+        })
+    }
+
+    fn system(&self, name: Symbol) -> Option<&'static SystemName> {
+        system::find(name)
+    }
+}

@@ -376,3 +376,43 @@ fn a_workspace_cannot_end_the_run_as_if_the_expressions_had_succeeded() {
         folder.run(&["--load", "work.apl", "-e", "⎕OFF 7"]).gives("", status);
     }
 }
+
+#[test]
+fn lint_gives_the_place_of_each_problem_and_runs_nothing() {
+    let folder = Folder::new()
+        .with("slip.apl", "'🂡'⎕NPUT'made'\r\n'🂡',-1↑⍳3\r\n")
+        .with("wrong.apl", "1\nx←(1+2\n");
+    let run = folder.pipe(&["--lint", "slip.apl"], "");
+    assert!(run.out.starts_with("slip.apl:2:5: note: - negates"), "{}", run.out);
+    assert_eq!((run.out.lines().count(), run.status, folder.path("made").exists()), (1, 0, false));
+    let run = folder.pipe(&["--lint", "wrong.apl", "slip.apl"], "");
+    let first = "wrong.apl:2:3: error: SYNTAX ERROR: Unpaired parenthesis. Hint: This ( has no ) to close it.";
+    assert_eq!((run.out.lines().next(), run.out.lines().count(), run.status), (Some(first), 2, 1));
+    let run = folder.pipe(&["--lint", "missing.apl", "."], "");
+    assert!(run.err.contains("cannot read missing.apl") && run.out.contains("wrong.apl:2:3"));
+    assert_eq!(run.status, 2);
+}
+
+#[test]
+fn format_keeps_a_files_encoding_and_leaves_alone_one_that_does_not_parse() {
+    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let folder = Folder::new()
+        .with("wide.apl", wide("\u{feff}f←{\r\n⍵\r\n}"))
+        .with("wrong.apl", "  f←{\n")
+        .with("plain.apl", " x←1 ⍝ one\n");
+    let run = folder.pipe(&["--check-format", "plain.apl"], "");
+    assert_eq!((&*run.out, run.status), ("plain.apl is not formatted\n", 1));
+    let run = folder.pipe(&["--format", "wide.apl", "wrong.apl", "plain.apl"], "");
+    assert!(run.status == 1 && run.err.contains("wrong.apl:1:5: error"), "{}", run.err);
+    assert_eq!(fs::read(folder.path("wide.apl")).unwrap(), wide("\u{feff}f←{\r\n    ⍵\r\n}"));
+    assert_eq!([folder.read("wrong.apl"), folder.read("plain.apl")], ["  f←{\n", "x←1  ⍝ one\n"]);
+    assert_eq!(folder.pipe(&["--check-format", "plain.apl", "wide.apl"], "").status, 0);
+    assert_eq!(folder.pipe(&["--format", "-"], "f←{\n⍵\n}\n").out, "f←{\n    ⍵\n}\n");
+}
+
+#[cfg(not(feature = "jupyter"))]
+#[test]
+fn a_build_without_the_kernel_says_how_to_get_it() {
+    let run = Folder::new().pipe(&["--install-kernel"], "");
+    assert!(run.status == 2 && run.err.contains("--features jupyter"), "{}", run.err);
+}

@@ -349,3 +349,45 @@ fn a_class_is_marked_through_an_assignment_and_a_gradebook() {
             && gradebook.class_page().1.contains("it is lost")
     );
 }
+
+#[test]
+fn a_notebook_runs_cells_and_an_editor_reads_documents() {
+    struct Quiet;
+    impl aplomb::Host for Quiet {
+        fn write_output(&mut self, _: &str) -> std::io::Result<()> {
+            Ok(())
+        }
+
+        fn write_message(&mut self, _: &str) {}
+
+        fn show(&mut self, view: &aplomb::View) -> Result<(), aplomb::Unshown> {
+            match view {
+                aplomb::View::Array(shown) => assert!(shown.is_result()),
+                aplomb::View::Message(message) => assert!(message.is_note()),
+                _ => {}
+            }
+            Ok(())
+        }
+    }
+    assert!(!aplomb::Host::steps_through_traces(&Quiet));
+    let mut session = aplomb::Session::new(Quiet);
+    let cell = "]dinput\nr←twice n\n⍝ Doubles.\nr←2×n";
+    assert_eq!(session.readiness(cell), aplomb::Readiness::Open);
+    assert_eq!([cell, cell, "twice 4"].map(|it| session.run_cell(it)), [aplomb::Status::Done; 3]);
+    assert_eq!(session.evaluate("≢⎕NR'twice'").unwrap().unwrap().numbers(), Some(vec![3.0]));
+    assert!(session.inspect("twice 4", 2).unwrap().to_text().contains("Doubles."));
+
+    let keyboard = session.keyboard();
+    assert_eq!(keyboard.glyph_at_end("1+`i"), Some((2, '⍳')));
+    let document = aplomb::Document::new("a.apl", "").revised(" x←y");
+    let problem: &aplomb::Problem = &document.problems(keyboard)[0];
+    assert_eq!(problem.severity, aplomb::Severity::Warning);
+    let declaration: &aplomb::Declaration = &document.outline()[0];
+    assert_eq!((declaration.kind, document.name_at(1)), (aplomb::NameKind::Variable, Some("x")));
+    let edit: &aplomb::Edit = &document.format(keyboard).unwrap()[0];
+    assert_eq!((edit.bytes.clone(), &*edit.text), (0..1, ""));
+    let suggestion: &aplomb::Suggestion = &document.suggestions(0, keyboard)[0];
+    assert_eq!(suggestion.text, "x");
+    let bytes = aplomb::rewritten(b"\xef\xbb\xbfa\r\n", "a.apl", str::to_uppercase).unwrap();
+    assert_eq!(bytes, b"\xef\xbb\xbfA\r\n");
+}

@@ -7,9 +7,9 @@ SIZE←70 100
 
 ⍝ ── Tables of shapes ────────────────────────────────────────────────────────
 
-Shape←{1 5⍴⍵,3⍴⊂''}                  ⍝ kind, place, colour, text and APL, as far as given
-Together←{⎕ML←1 ⋄ ⊃⍪/(⊂0 5⍴⊂''),⍵}   ⍝ one table from any number of them
-Clicking←{(0 ¯1↓⍵),⊂,⍺}              ⍝ a click on any of the shapes ⍵ enters the line ⍺
+Shape←{1 5⍴⍵,3⍴⊂''}                 ⍝ kind, place, colour, text and APL, as far as given
+Together←{⎕ML←1 ⋄ ⊃⍪/(⊂0 5⍴⊂''),⍵}  ⍝ one table from any number of them
+Clicking←{(0 ¯1↓⍵),⊂,⍺}             ⍝ a click on any of the shapes ⍵ enters the line ⍺
 
 Button←{
     ⍝ A button that fills the rectangle ⍺. ⍵ is its label and its line of APL.
@@ -28,7 +28,7 @@ Coloured←{
 Symbol←{('♠♥♦♣',⍵)[('SHDC',⍵)⍳⍵]}
 Ink←{⍵∊'HD♥♦':'#d01020' ⋄ 'black'}
 
-Gap←{Shape'rect'(⍵,SIZE,7)('none' 'darkgray')}    ⍝ these three have only a place
+Gap←{Shape'rect'(⍵,SIZE,7)('none' 'darkgray')}  ⍝ these three have only a place
 Back←{Shape'rect'(⍵,SIZE,7)('#3560a8' 'white')}
 Blank←{Shape'rect'(⍵,SIZE,7)('white' 'gray')}
 
@@ -48,8 +48,8 @@ HeldCard←{
 
 ⍝ ── Hands and piles ─────────────────────────────────────────────────────────
 
-Spacing←{⍵≤24:30 ⋄ 20}               ⍝ for so many cards to fit across a terminal
-Across←{(Spacing ⍵)×(⍳⍵)-⎕IO}        ⍝ how far along a hand each of them is
+Spacing←{⍵≤24:30 ⋄ 20}         ⍝ for so many cards to fit across a terminal
+Across←{(Spacing ⍵)×(⍳⍵)-⎕IO}  ⍝ how far along a hand each of them is
 
 Hand←{
     ⍝ The hand ⍵, spread to the right.
@@ -98,7 +98,7 @@ Runs←{
     (3≤≢¨groups)/groups
 }
 
-InSet←{3≤+/∘.=⍨⊃↓⍵}                  ⍝ whether each card is one of three or four of a kind
+InSet←{3≤+/∘.=⍨⊃↓⍵}  ⍝ whether each card is one of three or four of a kind
 
 Marked←{
     ⍝ The hand ⍵, sorted, with a bar under each run and a tag under each card of a set.
@@ -115,7 +115,7 @@ Marked←{
 
 Each←{0=≢⍵:Together ⍬ ⋄ Together ⍺⍺¨⍵}  ⍝ one table of what the operand draws for each item
 
-Hands←{(,⊂⍤2)⍵}                      ⍝ a vector of hands, from one hand or a whole deal
+Hands←{(,⊂⍤2)⍵}  ⍝ a vector of hands, from one hand or a whole deal
 
 Deal←{
     ⍝ Each hand of the deal ⍵, marked, and a key to the marks.

@@ -87,7 +87,7 @@ factors←{
     n>2*53:'the number is too large to be exact'⎕SIGNAL 11
     n<2:⍬
     0=2|n:2,∇ n÷2
-    3{  ⍝ ⍵ has no factor below ⍺. The odd numbers from ⍺ are tried a block at a time.
+    3{                    ⍝ ⍵ has no factor below ⍺. The odd numbers from ⍺ are tried a block at a time.
         ⍵<⍺×⍺:,⍵
         trials←⍺+2×⍳1E4⌊(100+⍺)⌊1+⌊0.5×(⍵*0.5)-⍺
         shares←⍵÷trials
@@ -121,8 +121,8 @@ pco←{
     ⎕IO ⎕ML ⎕CT←0 1 0
     ⍝ Programs often test one small number at a time.
     ((⍺≡0)∨⍺≡1)∧(0=≡⍵)∧⍵≡¯1E8⌈1E8⌊⌊⍵:⍺=(⍵>1)∧~0∊(2↓⍳1+⌊(|⍵)*0.5)|⍵
-    Whole←{⎕CT←1E¯14 ⋄ ⌊⍵}  ⍝ forgives a rounding error
-    Sieve←{  ⍝ Is each number from ⍺ up to, but not including, ⍵ a prime?
+    Whole←{⎕CT←1E¯14 ⋄ ⌊⍵}                           ⍝ forgives a rounding error
+    Sieve←{                                          ⍝ Is each number from ⍺ up to, but not including, ⍵ a prime?
         from←⍺
         size←0⌈⍵-⍺
         is←(-size)↑(0⌈⍵-2⌈⍺)⍴1
@@ -136,7 +136,7 @@ pco←{
         _←Strike¨⍸0 ∇ 1+⌊⍵*0.5
         is
     }
-    Least←{  ⍝ The least factor of ⍵, given that it has no odd one below ⍺.
+    Least←{                                          ⍝ The least factor of ⍵, given that it has no odd one below ⍺.
         0=2|⍵:2
         ⍵<⍺×⍺:⍵
         trials←⍺+2×⍳1E4⌊(100+⍺)⌊1+⌊0.5×(⍵*0.5)-⍺
@@ -150,23 +150,23 @@ pco←{
         factor←⍺ Least ⍵
         factor,(3⌈factor)∇ ⍵÷factor
     }
-    Powers←{  ⍝ The factors ⍵ are in order, so each power is the length of a run.
+    Powers←{                                         ⍝ The factors ⍵ are in order, so each power is the length of a run.
         starts←⍸≠⍵
         ↑(∪⍵)(¯2-/starts,≢⍵)
     }
-    IsPrime←{  ⍝ One sieve serves many numbers, but a few are quicker to divide.
+    IsPrime←{                                        ⍝ One sieve serves many numbers, but a few are quicker to divide.
         n←1⌈⍵
         (low high)←(⌊/,n),1+⌈/,n
         work←(high-low)+500×high*0.5
         work<1E9⌊(≢,n)×1E3+high*0.5:(low Sieve high)[n-low]
         (n>1)∧n=3 Least¨n
     }
-    Seek←{  ⍝ Moves each of ⍵ by steps of ⍺ until it is a prime.
+    Seek←{                                           ⍝ Moves each of ⍵ by steps of ⍺ until it is a prime.
         busy←~IsPrime ⍵
         ~∨/busy:⍵
         (⍺ ∇ ⍺+busy/⍵)@(⍸busy)⊢⍵
     }
-    Nth←{  ⍝ Rosser's theorem says how far to sieve.
+    Nth←{                                            ⍝ Rosser's theorem says how far to sieve.
         n←6⌈1+⌈/0,,⍵
         (⍸0 Sieve⌈n×(⍟n)+⍟⍟n)[⍵]
     }
@@ -205,7 +205,7 @@ big←{
         ∨/over≠0:∇((⍵-over×1E6),0)+0,over
         (-(⌽⍵≠0)⍳1)↓⍵
     }
-    Read←{  ⍝ the sign, and the places
+    Read←{                       ⍝ the sign, and the places
         (1=≢⍵)∧0≡⊃0⍴⍵:(×⊃⍵)(Carry|Exact ⍵)
         text←⍵~' '
         minus←(⊃text)∊'¯-'
@@ -228,13 +228,13 @@ big←{
     Sum←{n←(≢⍺)⌈≢⍵ ⋄ (n↑⍺)+n↑⍵}  ⍝ place by place, with nothing carried
     Sign←{×⊃⌽⍵~0}                ⍝ The highest place that is not 0 decides.
     Settle←{sign←Sign ⍵ ⋄ sign Write Carry sign×⍵}
-    Times←{  ⍝ Long multiplication, in strips narrow enough to add up exactly.
+    Times←{                      ⍝ Long multiplication, in strips narrow enough to add up exactly.
         (≢⍺)>≢⍵:⍵ ∇ ⍺
         1≥≢⍺:Carry ⍵×⊃⍺
         100<≢⍺:Carry((100↑⍺)∇ ⍵)Sum(100⍴0),(100↓⍺)∇ ⍵
         Carry+⌿(-⍳≢⍺)⌽⍺∘.×⍵,0×⍺
     }
-    Divide←{  ⍝ The quotient and remainder. Each guess, from the top places, is never too large.
+    Divide←{                     ⍝ The quotient and remainder. Each guess, from the top places, is never too large.
         divisor←⍵
         Top←{1E6⊥3↑⌽⍵}
         ⍬{
@@ -296,13 +296,13 @@ nats←{
     }
     Sum←{n←(≢⍺)⌈≢⍵ ⋄ (n↑⍺)+n↑⍵}  ⍝ place by place, with nothing carried
     Compare←{×⊃⌽0~⍨⍺ Sum-⍵}      ⍝ The highest place that differs decides.
-    Times←{  ⍝ Long multiplication, in strips narrow enough to add up exactly.
+    Times←{                      ⍝ Long multiplication, in strips narrow enough to add up exactly.
         (≢⍺)>≢⍵:⍵ ∇ ⍺
         1≥≢⍺:Carry ⍵×⊃⍺
         100<≢⍺:Carry((100↑⍺)∇ ⍵)Sum(100⍴0),(100↓⍺)∇ ⍵
         Carry+⌿(-⍳≢⍺)⌽⍺∘.×⍵,0×⍺
     }
-    Divide←{  ⍝ The quotient and remainder. Each guess, from the top places, is never too large.
+    Divide←{                     ⍝ The quotient and remainder. Each guess, from the top places, is never too large.
         0=≢⍵:⍬ ⍺
         divisor←⍵
         Top←{1E6⊥3↑⌽⍵}
@@ -315,7 +315,7 @@ nats←{
             (⍺ Sum(shift⍴0),guess)∇ Carry ⍵ Sum(shift⍴0),-guess×divisor
         }⍺
     }
-    Power←{  ⍝ by squaring
+    Power←{                      ⍝ by squaring
         ⍵=0:,1
         half←⍺ ∇⌊⍵÷2
         ⍺ Times⍣(2|⍵)⊢half Times half
@@ -1061,7 +1061,7 @@ wspan←{
     best←(≢graph)⍴⌊/⍬
     tree[⍵]←¯1
     best[⍵]←0
-    {  ⍝ The vertices ⍵ have just got cheaper, so their neighbours may too.
+    {                             ⍝ The vertices ⍵ have just got cheaper, so their neighbours may too.
         0=≢⍵:tree
         heads←∊graph[⍵]
         tails←(≢¨graph[⍵])/⍵
@@ -1117,7 +1117,7 @@ wmst←{
     link←(≢graph)⍴⌊/⍬  ⍝ the cheapest edge so far from the tree to each vertex
     joined←(≢graph)⍴0
     tree[⍵]←¯1
-    {  ⍝ Prim's method: the nearest of the vertices ⍵ beside the tree joins it.
+    {                  ⍝ Prim's method: the nearest of the vertices ⍵ beside the tree joins it.
         0=≢⍵:tree
         near←link[⍵]
         vertex←⍵[near⍳⌊/near]
@@ -1346,7 +1346,7 @@ time←{
 }
 :Trap 6
     ⍙results←1 ⍙Time¨⍙lines
-:Else  ⍝ A copy of cmpx in a namespace of its own is meant to time the names around it.
+:Else    ⍝ A copy of cmpx in a namespace of its own is meant to time the names around it.
     ⍙space←##
     ⍙results←1 ⍙Time¨⍙lines
 :EndTrap
@@ -1366,7 +1366,7 @@ display←{
         marks←∪{' '≡⊃0⍴⍵:'─' ⋄ (⎕DR ⍵)=326:'#' ⋄ '~'}¨∪,⍵
         ⊃(1<≢marks)↓(1↑marks),'+'
     }
-    Frame←{  ⍝ ⍺ is the array's shape and its mark, and ⍵ the picture to go inside.
+    Frame←{         ⍝ ⍺ is the array's shape and its mark, and ⍵ the picture to go inside.
         (shape mark)←⍺
         (height width)←1⌈⍴⍵
         sides←{0=≢⍵:,'│' ⋄ '↓⌽'[⍵=0]}¯1↓shape
@@ -1375,7 +1375,7 @@ display←{
         middle←(Rule⊃('→⊖'[⌽shape=0]),'─')⍪(height width↑⍵)⍪Rule mark
         (left⍪'└'),middle,'┐',(height⍴'│'),'┘'
     }
-    Lay←{  ⍝ The pictures ⍵ in rows and columns, with blank lines between planes.
+    Lay←{           ⍝ The pictures ⍵ in rows and columns, with blank lines between planes.
         cells←↑,↓1/⍵
         heights←⌈/≢¨cells
         widths←1+⌈⌿{⊃⌽⍴⍵}¨cells
@@ -1401,12 +1401,12 @@ disp←{
         marks←∪{' '≡⊃0⍴⍵:'─' ⋄ (⎕DR ⍵)=326:'#' ⋄ '~'}¨∪,(1⌈⍴⍵)⍴⍵
         ⊃(1<≢marks)↓(1↑marks),'+'
     }
-    Marks←{  ⍝ for the type, the last axis, and the other axes
+    Marks←{                  ⍝ for the type, the last axis, and the other axes
         ~marked:'──│'
         rank←≢⍴⍵
         (Type ⍵),(⊃('→⊖'[0=⌽⍴⍵]),'─'),'│↓⌽⍒'[(3×rank>2)+(rank=2)×1+0=≢⍵]
     }
-    Cell←{  ⍝ The picture ⍵ at the size ⍺, with a border to its right and below.
+    Cell←{                   ⍝ The picture ⍵ at the size ⍺, with a border to its right and below.
         (picture(type across down))←⍵
         (height width)←⍺
         margin←centred×⌊(⍺-⍴picture)÷2

@@ -9,7 +9,7 @@ DISPLAY←{
         marks←∪{' '≡⊃0⍴⍵:'─' ⋄ (⎕DR ⍵)=326:'#' ⋄ '~'}¨∪,⍵
         ⊃(1<≢marks)↓(1↑marks),'+'
     }
-    Frame←{  ⍝ ⍺ is the array's shape and its mark, and ⍵ the picture to go inside.
+    Frame←{         ⍝ ⍺ is the array's shape and its mark, and ⍵ the picture to go inside.
         (shape mark)←⍺
         (height width)←1⌈⍴⍵
         sides←{0=≢⍵:,'│' ⋄ '↓⌽'[⍵=0]}¯1↓shape
@@ -18,7 +18,7 @@ DISPLAY←{
         middle←(Rule⊃('→⊖'[⌽shape=0]),'─')⍪(height width↑⍵)⍪Rule mark
         (left⍪'└'),middle,'┐',(height⍴'│'),'┘'
     }
-    Lay←{  ⍝ The pictures ⍵ in rows and columns, with blank lines between planes.
+    Lay←{           ⍝ The pictures ⍵ in rows and columns, with blank lines between planes.
         cells←↑,↓1/⍵
         heights←⌈/≢¨cells
         widths←1+⌈⌿{⊃⌽⍴⍵}¨cells

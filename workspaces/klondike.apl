@@ -27,7 +27,7 @@ stock←≢13⊃PILES
 :ElseIf stock>0
     ((VARIANT⌊stock)⍴13)Flip¨8
 :Else
-    ((≢8⊃PILES)⍴8)Flip¨13            ⍝ the waste turns over to be the stock again
+    ((≢8⊃PILES)⍴8)Flip¨13  ⍝ the waste turns over to be the stock again
 :EndIf
 :For pile :In 7 Uncovered View
     Turn pile
@@ -109,7 +109,7 @@ Strategist←{
     ⍝ A plan of one move for the view ⍵, or of none to give up.
     ⎕ML←1
     (hidden faces suits)←⍵
-    counts←(≢¨7↑faces),1                     ⍝ a whole sequence, or the top of the waste
+    counts←(≢¨7↑faces),1  ⍝ a whole sequence, or the top of the waste
     ratings←Rate ⍵
     best←⌈/,ratings
     (from to)←⊃⍸ratings=best

@@ -13,10 +13,10 @@ R←2 52⍴(52⍴'23456789TJQKA'),13/'CDHS'
 ∇R←DEAL N;⎕IO
 ⍝ Two sorted hands of N cards, from one deck.
 ⎕IO←1
-→((⊂N)∊⍳26)/OK                       ⍝ enclosed, only a scalar can match
+→((⊂N)∊⍳26)/OK              ⍝ enclosed, only a scalar can match
 R←USAGE'DEAL N, where N is a whole number from 1 to 26'
 →0
-OK:R←LAY_OUT(2,N)⍴(2×N)?52           ⍝ different cards, a row for each player
+OK:R←LAY_OUT(2,N)⍴(2×N)?52  ⍝ different cards, a row for each player
 ∇
 
 ∇R←POKER_DEAL N;⎕IO
@@ -31,9 +31,9 @@ OK:R←LAY_OUT(N,5)⍴(5×N)?52
 ∇R←LAY_OUT CARDS;⎕IO
 ⍝ A sorted hand for each row of card numbers. 1 is the ace of spades, 52 the two of clubs.
 ⎕IO←1
-CARDS←{⍵[⍋⍵]}⍤1⊢CARDS                ⍝ sort each row
-R←(⌽MAKE_DECK)[;CARDS]               ⍝ (face, suit) × player × card
-R←2 1 3⍉R                            ⍝ player × (face, suit) × card
+CARDS←{⍵[⍋⍵]}⍤1⊢CARDS   ⍝ sort each row
+R←(⌽MAKE_DECK)[;CARDS]  ⍝ (face, suit) × player × card
+R←2 1 3⍉R               ⍝ player × (face, suit) × card
 ∇
 
 ∇R←{A} SCORE B;⎕IO;⎕ML;FACES;FACE;SUIT;NEXT;RUN;COUNT;HELD;SET;CARDS;KEEP;NEW;WORTH;POINTS;LABEL;TEXT;MASK

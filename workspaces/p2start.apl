@@ -22,9 +22,9 @@ OK:R←LAY_OUT(N,5)⍴(5×N)?52
 ∇R←LAY_OUT CARDS;⎕IO
 ⍝ A sorted hand for each row of card numbers. 1 is the ace of spades, 52 the two of clubs.
 ⎕IO←1
-CARDS←{⍵[⍋⍵]}⍤1⊢CARDS                ⍝ sort each row
-R←(⌽MAKE_DECK)[;CARDS]               ⍝ (face, suit) × player × card
-R←2 1 3⍉R                            ⍝ player × (face, suit) × card
+CARDS←{⍵[⍋⍵]}⍤1⊢CARDS   ⍝ sort each row
+R←(⌽MAKE_DECK)[;CARDS]  ⍝ (face, suit) × player × card
+R←2 1 3⍉R               ⍝ player × (face, suit) × card
 ∇
 
 ∇DRAW A;ART

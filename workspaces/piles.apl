@@ -51,9 +51,9 @@ Turn to
 ∇(hidden faces suits)←View;shown
 ⍝ What a player can see. Each of the three has an item for each pile.
 shown←{UP[⍵]/⍵}¨PILES
-hidden←(≢¨PILES)-≢¨shown        ⍝ of the face-down cards, only how many
-faces←{FACES⍳DECK[1;⍵]}¨shown   ⍝ 1 for an ace to 13 for a king, the top card last
-suits←{DECK[2;⍵]}¨shown         ⍝ S, H, D or C
+hidden←(≢¨PILES)-≢¨shown       ⍝ of the face-down cards, only how many
+faces←{FACES⍳DECK[1;⍵]}¨shown  ⍝ 1 for an ace to 13 for a king, the top card last
+suits←{DECK[2;⍵]}¨shown        ⍝ S, H, D or C
 ∇
 
 ⍝ ── Reading a view ──────────────────────────────────────────────────────────
@@ -82,8 +82,8 @@ Columns←{
     (hidden faces suits)←⍺↑¨⍵
     backs←hidden⍴¨⊂⊂'##'
     cells←(⊂∘⍕¨⍳⍺),¨backs,¨faces Names¨suits
-    cells←⍉↑(⌈/≢¨cells)↑¨cells       ⍝ a column for each pile
-    ,[2 3]↑¯4↑¨cells                 ⍝ four characters for each card
+    cells←⍉↑(⌈/≢¨cells)↑¨cells  ⍝ a column for each pile
+    ,[2 3]↑¯4↑¨cells            ⍝ four characters for each card
 }
 
 ⍝ ── Playing any game ────────────────────────────────────────────────────────
@@ -164,7 +164,7 @@ none←0∊(≢PILES),≢VARIANTS
 Wholes←{
     ⍝ Whether ⍵ is a list of whole numbers, none negative, of one of the lengths ⍺.
     (1<≢⍴⍵)∨(1<|≡⍵)∨~(≢⍵)∊⍺:0
-    ~(⎕DR ⍵)∊11 83 163 323 645:0     ⍝ the types of real numbers
+    ~(⎕DR ⍵)∊11 83 163 323 645:0  ⍝ the types of real numbers
     ∧/(⍵≥0)∧0=1|⍵
 }
 
@@ -315,7 +315,7 @@ ShowTable(Won View)/'The game is won.'
 →NoGame/0
 :If 0=⎕NC'from'
 :OrIf ~(1 2 Wholes from)∧1 Wholes to
-:OrIf 0∊from,to                      ⍝ or 0 0 MOVE 0 would deal
+:OrIf 0∊from,to  ⍝ or 0 0 MOVE 0 would deal
     ⎕←'USAGE: a MOVE b, or a n MOVE b, to move n cards from pile a to pile b'
 :ElseIf 1=≢from
     Try⌊from,(View Fitting⌊from,to),to
@@ -349,7 +349,7 @@ Try 0 0 0
 ∇text←HINT;⎕IO;⎕ML;move
 ⍝ The strategist's next move, as you would type it. So ⍎HINT makes the move.
 ⎕IO←⎕ML←1
-text←0 0⍴''                          ⍝ this shows as nothing
+text←0 0⍴''  ⍝ this shows as nothing
 →NoGame/0
 move←Proposal
 :If Won View
@@ -388,7 +388,7 @@ HowItWent←{'The strategist ',((1+⍵)⊃'lost' 'won'),' after ',((≢MOVES)Man
 ⎕IO←⎕ML←1
 →NoGame/0
 →(⎕DRAW ⍬)/Next
-PLAY                                 ⍝ there is nothing to watch in a pipe
+PLAY  ⍝ there is nothing to watch in a pipe
 →0
 Next:move←Proposal
 :If 0<≢move

@@ -30,7 +30,7 @@ Turn¨⍳10
     Shift move
 :EndIf
 :For pile :In 13/Finished View
-    pile Flip 12                     ⍝ a finished suit is put away face down
+    pile Flip 12  ⍝ a finished suit is put away face down
 :EndFor
 :For pile :In 10 Uncovered View
     Turn pile
@@ -69,7 +69,7 @@ Referee←{
     count>shown:'Pile ',(⍕from),' has only ',(shown Many'card'),' face up.'
     cards←⍺ Top from count
     count>(from⊃faces)Run from⊃suits:(Listed cards),' is not a descending sequence of one suit.'
-    0=≢to⊃faces:''                                 ⍝ anything goes on an empty pile
+    0=≢to⊃faces:''  ⍝ anything goes on an empty pile
     (⊃⌽to⊃faces)=1+count⊃⌽from⊃faces:''
     (⊃cards),' cannot go on ',(⊃⍺ Top to 1),': it needs a card one higher, or an empty pile.'
 }
@@ -109,9 +109,9 @@ Strategist←{
     model←Model ⍵
     plan←(model Costs 30)Search model
     0<≢plan:plan
-    0=11⊃⊃⍵:plan                             ⍝ no stock either, so the game is over
+    0=11⊃⊃⍵:plan                         ⍝ no stock either, so the game is over
     0=≢⍵ Referee 0 0 0:1 3⍴0
-    ((model Costs ¯1000)Search model)⍪0      ⍝ it must fill the empty piles to deal
+    ((model Costs ¯1000)Search model)⍪0  ⍝ it must fill the empty piles to deal
 }
 
 Model←{
@@ -122,12 +122,12 @@ Model←{
     cards←+/sizes
     m←⎕NS''
     m.face←(∊faces),10⍴0
-    m.code←m.face+20×('SHDC'⍳∊suits),10⍴0    ⍝ cards in a run have consecutive codes
-    m.hidden←(cards⍴0),hidden                ⍝ how many face-down cards a base is
-    m.bare←(cards⍴0),hidden=0                ⍝ or is it the bare table?
-    m.tag←4091|(1000+⍳cards+10)*3            ⍝ scattered numbers, to tell positions apart
+    m.code←m.face+20×('SHDC'⍳∊suits),10⍴0  ⍝ cards in a run have consecutive codes
+    m.hidden←(cards⍴0),hidden              ⍝ how many face-down cards a base is
+    m.bare←(cards⍴0),hidden=0              ⍝ or is it the bare table?
+    m.tag←4091|(1000+⍳cards+10)*3          ⍝ scattered numbers, to tell positions apart
     ⍝ A position has a row for each pile, top card first, padded with its base.
-    depth←⍳14+⌈/sizes                        ⍝ with room for the pile to grow
+    depth←⍳14+⌈/sizes                      ⍝ with room for the pile to grow
     isCard←sizes∘.≥depth
     m.piles←(isCard×(1++\sizes)∘.-depth)+(~isCard)×[1]cards+⍳10
     m
@@ -137,19 +137,19 @@ Costs←{
     ⍝ What it costs for each thing (a row) to lie on each other (a column), in the model ⍺.
     ⍝ ⍵ is the cost of taking up an empty pile. Trials over many deals chose the numbers.
     face←⍺.face
-    inSuit←(⍺.code+1)∘.=⍺.code               ⍝ part of a run, which is free
+    inSuit←(⍺.code+1)∘.=⍺.code                   ⍝ part of a run, which is free
     inOrder←(face+1)∘.=face
     onCard←(50×inOrder∧~inSuit)+(~inOrder)×45+2×face∘.-face
-    onTable←(⍵+14-(2×face)+20×face=13)∘.×⍺.bare   ⍝ high cards suit it, and kings best
-    onHidden←(⍺.hidden>0)×153-6×⍺.hidden     ⍝ most where a pile is nearly dug out
+    onTable←(⍵+14-(2×face)+20×face=13)∘.×⍺.bare  ⍝ high cards suit it, and kings best
+    onHidden←(⍺.hidden>0)×153-6×⍺.hidden         ⍝ most where a pile is nearly dug out
     (onCard×[2]face>0)+onTable+[2]onHidden
 }
 
 ∇plan←costs Search m;piles;score;key;path;seen;best;idle;runs;moves;gain;change;ends;parent;keep
 ⍝ The moves to the cheapest position that it finds, or none if that is the present one.
-piles←m.piles                            ⍝ ten rows for each position that is kept
-score←key←seen←,0                        ⍝ for each, the cost saved, a fingerprint,
-path←1 0⍴0                               ⍝ and the moves that lead to it
+piles←m.piles      ⍝ ten rows for each position that is kept
+score←key←seen←,0  ⍝ for each, the cost saved, a fingerprint,
+path←1 0⍴0         ⍝ and the moves that lead to it
 plan←0 3⍴best←idle←0
 :While idle<PATIENCE
     ⍝ Rate every move in every position.
@@ -176,10 +176,10 @@ plan←0 3⍴best←idle←0
 :EndWhile
 ∇
 
-Pile←{1+10|⍵-1}                          ⍝ which pile a row is, in its position
-Sources←{10/⍵}                           ⍝ these two pair each row with
-Targets←{,10⌿((≢⍵)÷10)10⍴⍵}              ⍝ each of the ten in its position
-Item←{(,⍺)[(2⊃⍵)+(⊃⌽⍴⍺)×¯1+⊃⍵]}          ⍝ the items of ⍺ at the rows and columns ⍵
+Pile←{1+10|⍵-1}                  ⍝ which pile a row is, in its position
+Sources←{10/⍵}                   ⍝ these two pair each row with
+Targets←{,10⌿((≢⍵)÷10)10⍴⍵}      ⍝ each of the ten in its position
+Item←{(,⍺)[(2⊃⍵)+(⊃⌽⍴⍺)×¯1+⊃⍵]}  ⍝ the items of ⍺ at the rows and columns ⍵
 
 Runs←{
     ⍝ The length of the run at the top of each of the piles ⍵, in the model ⍺.
@@ -209,12 +209,12 @@ Rate←{
     (m costs)←⍺
     (piles runs moves)←⍵
     (from count to)←moves
-    card←piles Item from count               ⍝ the lowest card that moves,
-    off←piles Item from(count+1)             ⍝ what it lies on,
-    onto←piles[to;1]                         ⍝ and what it will lie on
+    card←piles Item from count    ⍝ the lowest card that moves,
+    off←piles Item from(count+1)  ⍝ what it lies on,
+    onto←piles[to;1]              ⍝ and what it will lie on
     ends←(m.code[onto]=1+m.code[card])∧13=count+runs[to]
     gain←(costs Item card off)-costs Item card onto
-    gain+←125×ends                           ⍝ a bonus for taking a suit away
+    gain+←125×ends                ⍝ a bonus for taking a suit away
     gain(m.tag[card]×m.tag[onto]-m.tag[off])ends
 }
 
@@ -223,12 +223,12 @@ After←{
     (moves ends)←⍵
     (from count to)←moves
     moving←count∘.≥⍳⊃⌽⍴⍺
-    giver←count⌽⍺[from;]                     ⍝ what rotates past the base is out of play
+    giver←count⌽⍺[from;]                   ⍝ what rotates past the base is out of play
     taker←(moving×⍺[from;])+(~moving)×(-count)⌽⍺[to;]
     piles←⍺[,(from-Pile from)∘.+⍳10;]
     start←10×¯1+⍳≢from
     piles[start+Pile from;]←giver
-    piles[start+Pile to;]←(13×ends)⌽taker    ⍝ less a finished suit
+    piles[start+Pile to;]←(13×ends)⌽taker  ⍝ less a finished suit
     piles
 }
 

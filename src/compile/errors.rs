@@ -9,6 +9,7 @@ use super::emitter::Binder;
 use crate::base::error::{Cause, Error, Kind};
 use crate::base::source::{Site, Span};
 use crate::runtime::{Class, Code, Instruction};
+use crate::syntax::{Token, TokenKind};
 
 /// A step with more ways than this gets the benefit of the doubt.
 const MOST_WAYS: usize = 100;
@@ -18,9 +19,19 @@ const CLASSES: [Class; 4] =
 
 /// `is_certain` tells whether the class of the word at a span is beyond doubt.
 pub fn certain_errors(subject: Subject, is_certain: &dyn Fn(Span) -> bool) -> Vec<Error> {
-    let (steps, mut code) = (subject.program.definition.steps.len(), Code::default());
-    code.entries.resize(steps, None);
-    (0..steps).filter_map(|step| certain_error(subject, &mut code, step, is_certain)).collect()
+    let (steps, mut code) = (&subject.program.definition.steps, Code::default());
+    code.entries.resize(steps.len(), None);
+    let can_fail = |&step: &usize| match steps[step].action.tokens() {
+        [] => false,
+        [name, arrow, Token { kind: TokenKind::Dfn(_), .. }] => {
+            name.name().is_none() || !arrow.is_assign()
+        }
+        _ => true,
+    };
+    (0..steps.len())
+        .filter(can_fail)
+        .filter_map(|step| certain_error(subject, &mut code, step, is_certain))
+        .collect()
 }
 
 fn certain_error(
@@ -33,13 +44,14 @@ fn certain_error(
     for _ in 0..MOST_WAYS {
         let Some(replay) = ways.pop() else { return first };
         let decided = replay.len();
-        let error = failure(subject, code, step, replay)?;
+        let (failed_at, error) = failure(subject, code, step, replay)?;
         // No class would mend a word that means nothing.
         if error.kind == Kind::Nonce || matches!(error.cause, Cause::Undefined(_) | Cause::Stray) {
             return Some(error);
         }
         first.get_or_insert(error);
-        let checks = code.bound.pop()?.checks;
+        let mut checks = code.bound.pop()?.checks;
+        checks.retain(|check| (check.0 as usize) < failed_at);
         for (i, &(address, class)) in checks.iter().enumerate().skip(decided) {
             let Some(spans) = code.spans.get(address as usize) else { continue };
             for other in CLASSES.into_iter().filter(|&it| it != class && !is_certain(spans.caret)) {
@@ -53,10 +65,16 @@ fn certain_error(
     None
 }
 
-/// Binds a step afresh, and gives the error that it would come to if nothing else failed first.
-fn failure(subject: Subject, code: &mut Code, step: usize, replay: Vec<Class>) -> Option<Error> {
+/// Binds a step afresh, and gives the address and the error of the first instruction that must fail.
+fn failure(
+    subject: Subject,
+    code: &mut Code,
+    step: usize,
+    replay: Vec<Class>,
+) -> Option<(usize, Error)> {
     code.instructions.clear();
     code.spans.clear();
+    code.bound.clear();
     Binder::new(subject, code, step, replay).bind().ok()?;
     let wrong_valence = |(at, instruction): (usize, &Instruction)| {
         let error = match instruction {
@@ -64,8 +82,8 @@ fn failure(subject: Subject, code: &mut Code, step: usize, replay: Vec<Class>) -
             Instruction::Dyad(it) if it.words(true).is_none() => it.wrong_valence(true),
             _ => return None,
         };
-        Some(error.at(Site::new(&subject.program.definition.source, code.spans[at].caret)))
+        Some((at, error.at(Site::new(&subject.program.definition.source, code.spans[at].caret))))
     };
     let misused = code.instructions.iter().enumerate().find_map(wrong_valence);
-    code.errors.pop().or(misused)
+    code.errors.pop().map(|error| (code.instructions.len(), error)).or(misused)
 }

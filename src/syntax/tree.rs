@@ -57,14 +57,14 @@ pub(super) fn closer(opener: char) -> char {
 
 impl<'a> SyntaxTree<'a> {
     pub fn new(text: &'a str) -> SyntaxTree<'a> {
-        let mut tree = SyntaxTree { text, words: Vec::new(), charge: Charge::default() };
+        let mut tree = SyntaxTree::unread(text);
         tree.read().for_each(drop);
         tree
     }
 
     /// The same for text of any length, which may not fit the memory budget.
     pub(super) fn within_budget(text: &'a str) -> Result<SyntaxTree<'a>> {
-        let mut tree = SyntaxTree { text, words: Vec::new(), charge: Charge::default() };
+        let mut tree = SyntaxTree::unread(text);
         let mut charge = Charge::default();
         for words in tree.read().skip(1023).step_by(1024) {
             charge.set(2 * words * size_of::<Word>());
@@ -72,6 +72,12 @@ impl<'a> SyntaxTree<'a> {
         }
         tree.charge = charge;
         Ok(tree)
+    }
+
+    fn unread(text: &'a str) -> SyntaxTree<'a> {
+        // That is room for the words of most lines.
+        let words = Vec::with_capacity(text.len().min(32));
+        SyntaxTree { text, words, charge: Charge::default() }
     }
 
     /// One line, without any comment at its end.
@@ -217,7 +223,7 @@ impl<'a> SyntaxTree<'a> {
     }
 
     pub fn is_glyph(&self, at: isize, glyphs: &str) -> bool {
-        matches!(self.lexeme(at), Lexeme::Glyph(glyph) if glyphs.contains(glyph))
+        matches!(self.lexeme(at), Lexeme::Glyph(glyph) if glyphs.chars().any(|it| it == glyph))
     }
 
     pub fn starts_statement(&self, at: isize) -> bool {

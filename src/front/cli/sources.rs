@@ -4,9 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use aplomb::{Document, Keyboard, Problem, Severity};
+use walkdir::{DirEntry, WalkDir};
 
 use super::super::lines::Lines;
 use super::{BAD_CALL, files, output, replace};
+
+const EXTENSIONS: [&str; 6] = ["apl", "apls", "aplf", "aplo", "apln", "dyalog"];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {
@@ -18,9 +21,22 @@ pub enum Task {
 
 /// Gives the exit status. Trouble with one file does not keep the others from being done.
 pub fn run(task: Task, paths: &[PathBuf], keyboard: Keyboard) -> u8 {
-    let status = paths.iter().map(|path| one(task, path, keyboard)).max().unwrap_or(0);
+    let files = paths.iter().flat_map(|path| sources_at(path));
+    let status = files.map(|file| one(task, &file, keyboard)).max().unwrap_or(0);
     let _ = output::flush();
     status
+}
+
+/// A folder stands for the APL in it. With none there, it stays, to be reported.
+fn sources_at(path: &Path) -> Vec<PathBuf> {
+    let is_shown = |it: &DirEntry| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.');
+    let is_source = |it: &DirEntry| {
+        let extension = it.path().extension().unwrap_or_default();
+        it.file_type().is_file() && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    };
+    let entries = WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_shown);
+    let found: Vec<PathBuf> = entries.flatten().filter(is_source).map(DirEntry::into_path).collect();
+    if found.is_empty() { vec![path.into()] } else { found }
 }
 
 fn one(task: Task, path: &Path, keyboard: Keyboard) -> u8 {

@@ -1,6 +1,6 @@
 //! A text that an editor has open. The editor counts lines and UTF-16 units, and aplomb counts bytes.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
 use aplomb::Document;
@@ -15,21 +15,28 @@ pub struct OpenFile {
     pub version: Json,
     /// It is made when it is first wanted, since many changes may come at once.
     document: OnceCell<Document>,
+    /// The last one that was made, until then.
+    outdated: Cell<Option<Document>>,
 }
 
 impl OpenFile {
     pub fn new(uri: &str, text: &str) -> OpenFile {
         let (name, lines) = (uri.rsplit('/').next().unwrap_or(uri).into(), Lines::of(text));
-        OpenFile { name, text: text.into(), lines, version: Json::Null, document: OnceCell::new() }
+        let (version, document, outdated) = Default::default();
+        OpenFile { name, text: text.into(), lines, version, document, outdated }
     }
 
     pub fn document(&self) -> &Document {
-        self.document.get_or_init(|| Document::new(&self.name, &self.text))
+        self.document.get_or_init(|| match self.outdated.take() {
+            Some(outdated) => outdated.revised(&self.text),
+            None => Document::new(&self.name, &self.text),
+        })
     }
 
     pub fn change(&mut self, range: &Json, text: &str) {
         self.text.replace_range(self.bytes_in(range), text);
-        (self.lines, self.document) = (Lines::of(&self.text), OnceCell::new());
+        self.lines = Lines::of(&self.text);
+        self.outdated.set(self.document.take().or(self.outdated.take()));
     }
 
     /// With no range, that is all of them.
@@ -60,6 +67,8 @@ impl OpenFile {
 
     pub fn range_of(&self, bytes: &Range<usize>) -> Json {
         let position = |(line, character)| json!({"line": line, "character": character});
-        json!({"start": position(self.place_of(bytes.start)), "end": position(self.place_of(bytes.end))})
+        let [start, end] = [bytes.start, bytes.end].map(|byte| position(self.place_of(byte)));
+        // `json!` would copy them, and a long file has many.
+        Json::from_iter([("start", start), ("end", end)])
     }
 }

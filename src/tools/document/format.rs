@@ -54,8 +54,8 @@ impl Document {
         let (mut rows, mut edits) = (Vec::new(), Vec::new());
         let (mut end, mut was_block) = (0, false);
         for piece in &self.pieces {
-            let first = rows.len();
-            self.add_rows(piece, &mut rows);
+            self.clear_blank_lines(end..piece.code.start, &mut edits);
+let first = rows.len(); self.add_rows(piece, &mut rows);
             // Lines that follow each other closely are a paragraph, but a definition stands apart.
             let is_block = rows.len() > first + 1 || piece.kind == ChunkKind::Script;
             if let Some(row) = rows.get_mut(first) {
@@ -63,11 +63,12 @@ impl Document {
             }
             (end, was_block) = (piece.whole.end, is_block);
         }
-        for paragraph in rows.chunk_by(|_, next| !next.starts_paragraph) {
+        self.clear_blank_lines(end..self.text.len(), &mut edits);
+for paragraph in rows.chunk_by(|_, next| !next.starts_paragraph) {
             self.lay_out(paragraph, &mut edits);
         }
-        Ok(edits)
-    }
+        edits.sort_by_key(|edit| edit.bytes.start);
+Ok(edits) }
 
     /// Its text with those edits made.
     pub fn formatted(&self, keyboard: Keyboard) -> Result<String, Problem> {
@@ -79,7 +80,17 @@ impl Document {
         Ok(text + &self.text[end..])
     }
 
-    fn add_rows(&self, piece: &Piece, rows: &mut Vec<Row>) {
+    fn clear_blank_lines(&self, between: Range<usize>, edits: &mut Vec<Edit>) {
+        let mut start = between.start;
+        for line in self.text[between].split(['\n', '\r']) {
+            if !line.is_empty() && line.trim_matches([' ', '\t']).is_empty() {
+                edits.push(Edit { bytes: start..start + line.len(), text: String::new() });
+            }
+            start += line.len() + 1;
+        }
+    }
+
+fn add_rows(&self, piece: &Piece, rows: &mut Vec<Row>) {
         let lines = if piece.kind == ChunkKind::Script { &piece.code } else { &piece.whole };
         let tree = SyntaxTree::new(&self.code[lines.clone()]);
         let words = tree.words.split(|word| word.lexeme == Lexeme::Newline);

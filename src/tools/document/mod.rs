@@ -16,7 +16,10 @@ mod pieces;
 mod problems;
 mod reader;
 
+use std::cell::RefCell;
 use std::ops::Range;
+
+use hashbrown::HashSet;
 
 pub use format::Edit;
 pub use names::{Declaration, NameKind};
@@ -49,6 +52,8 @@ pub struct Document {
     names: Names,
     /// Why none of it could be read.
     refusal: Option<Error>,
+    /// The fingerprints of the pieces that had no problems when it was last checked.
+    sound: RefCell<HashSet<u64>>,
 }
 
 impl Document {
@@ -59,7 +64,20 @@ impl Document {
             Err(error) => (String::new(), Vec::new(), Some(error)),
         };
         let names = Names::of(&code, &pieces);
-        Document { name: name.into(), text: text.into(), code, pieces, names, refusal }
+        Document {
+            name: name.into(),
+            text: text.into(),
+            code,
+            pieces,
+            names,
+            refusal,
+            sound: RefCell::default(),
+        }
+    }
+
+    /// The same file with another text. Only what has changed will have to be checked again.
+    pub fn revised(self, text: &str) -> Document {
+        Document { sound: self.sound, ..Document::new(&self.name, text) }
     }
 
     /// The text that it was made from.

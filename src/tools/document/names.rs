@@ -121,6 +121,8 @@ pub struct Names {
     pub localised: HashMap<Symbol, usize>,
     /// The mentions in `a b←…`, of which either may be a function that is defined further on.
     pub doubtful: Vec<usize>,
+    /// Whether a run could make or reach other names, as `⍎` and `)copy` can.
+    pub may_be_others: bool,
 }
 
 impl Names {
@@ -134,7 +136,8 @@ impl Names {
             match piece.kind {
                 ChunkKind::Script => spaces.push(reader.script()),
                 ChunkKind::Function => reader.function(),
-                _ => reader.statements(0),
+                ChunkKind::Command => reader.command(),
+                ChunkKind::Statement => reader.statements(0),
             }
         }
         names.settle_doubts();

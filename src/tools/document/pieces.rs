@@ -13,8 +13,9 @@ use std::ops::Range;
 
 use crate::store::load::MAX_DEPTH;
 use crate::syntax::{
-    Chunk, ChunkKind, Collector, Lexeme, LineEditor, Opening, SyntaxTree, without_dinput,
+    Chunk, ChunkKind, Collector, Lexeme, LineEditor, Opening, SyntaxTree, Word, without_dinput,
 };
+use crate::tools::commands::Command;
 
 /// What is never closed takes in the rest of the file, which must then be read again. After this
 /// many of them, it keeps the rest.
@@ -136,7 +137,7 @@ impl<'a> Cutter<'a> {
                 let is_header = |at| tree.word(at) == "∇" && tree.words[at as usize].depth == 0;
                 later.zip(starts).find(|&(_, at)| is_header(at)).map(|(row, _)| row)
             }
-            ChunkKind::Statement if !chunk.is_whole => {
+            ChunkKind::Statement if rows.len() > 1 && has_run_on(chunk) => {
                 let mut first = Collector::default();
                 first.push(self.lines[rows.start]);
                 let margin = indent(self.lines[rows.start]);
@@ -192,6 +193,15 @@ impl<'a> Cutter<'a> {
         }
         self.lines[row] = kept;
     }
+}
+
+/// Whether something in a statement is never closed, or is closed only by the `)` of a command.
+fn has_run_on(chunk: &Chunk) -> bool {
+    let is_unclosed =
+        |word: &Word| matches!(word.lexeme, Lexeme::Open(_)) && word.partner.is_none();
+    !chunk.is_whole
+        || chunk.text.lines().any(|line| Command::in_line(line).is_some())
+        || SyntaxTree::new(&chunk.text).words.iter().any(is_unclosed)
 }
 
 fn indent(line: &str) -> usize {

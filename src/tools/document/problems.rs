@@ -1,5 +1,6 @@
 //! Finds what is wrong with a file, in the words that a run would use.
 
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ use crate::prim::{Operator, OperatorKind, PRIMITIVES, Settings};
 use crate::runtime::{Binding, Class, Namespace, Operation, Place, Program, Space, SystemName};
 use crate::store::{find, load};
 use crate::syntax::{ChunkKind, CommandLine, Definition, Lexeme, SyntaxTree};
-use crate::tools::commands::Command;
+
 use crate::tools::hints;
 use crate::tools::keyboard::Keyboard;
 use crate::view::Report;
@@ -24,10 +25,6 @@ use crate::{quick, system};
 
 /// A hint may compare a name with every other, so only the first few problems get one.
 const HINTED: usize = 30;
-
-/// With any of these, a file may have names that its text does not show.
-const MAKES_NAMES: [&str; 12] =
-    ["⍎", "⎕CY", "⎕FX", "⎕FIX", "⎕NS", "⎕CS", "⎕LOAD", "⎕SHADOW", "⎕VSET", "⎕SE", "⎕PATH", "With"];
 
 /// Something that is wrong at a place in a [`Document`], or probably so.
 #[derive(Clone, Debug)]
@@ -72,19 +69,7 @@ impl Document {
     fn stands_alone(&self) -> bool {
         let is_part = ["aplf", "aplo", "apln", "apla", "aplc", "apli", "dyalog"]
             .contains(&&*find::stem_and_extension(&self.name).1);
-        let makes_names = |piece: &Piece| {
-            let tree = self.tree_of(piece);
-            let may_be = |&at: &isize| {
-                matches!(tree.lexeme(at), Lexeme::SystemName | Lexeme::Glyph('⍎'))
-                    || tree.lexeme(at - 1) == Lexeme::Colon
-            };
-            let does = |at| MAKES_NAMES.iter().any(|it| it.eq_ignore_ascii_case(tree.word(at)));
-            match piece.kind {
-                ChunkKind::Command => Command::in_line(tree.text).is_none_or(Command::brings_names),
-                _ => tree.places().filter(may_be).any(does),
-            }
-        };
-        !is_part && !self.pieces.iter().any(makes_names)
+        !is_part && !self.names.may_be_others
     }
 }
 
@@ -110,29 +95,70 @@ impl<'a> Checker<'a> {
         if let Some(error) = &self.document.refusal {
             self.add(error, 0..0, Severity::Error);
         }
-        let was_quick = quick::is_on();
+        let (document, was_quick) = (self.document, quick::is_on());
         quick::switch(false);
-        for piece in self.document.pieces.iter().filter(|piece| !piece.is_ending) {
-            let source = Source::new(&self.document.code[piece.code.clone()], Origin::Session);
-            let before = self.problems.len();
-            match parse(piece, &source) {
-                Ok(None) => {}
-                Ok(Some(definition)) => {
-                    self.bind(piece, &Program::new(definition, false));
-                    if wants_all && self.problems.len() == before {
-                        self.find_undefined(piece, &source);
-                        self.find_notes(piece);
-                    }
-                }
-                Err(error) => {
-                    self.add_error(piece, &error);
-                    self.problems[before].spoils_layout = piece.kind != ChunkKind::Command;
-                }
+        let mut sound = HashSet::new();
+        for piece in document.pieces.iter().filter(|piece| !piece.is_ending) {
+            let fingerprint = self.fingerprint(piece);
+            if document.sound.borrow().contains(&fingerprint) || self.check_piece(piece, wants_all)
+            {
+                sound.insert(fingerprint);
             }
+        }
+        if wants_all {
+            document.sound.replace(sound);
         }
         quick::switch(was_quick);
         self.problems.sort_by_key(|problem| problem.bytes.start);
         self.problems
+    }
+
+    /// All that the problems of a piece depend on: its text, and what is known of its names.
+    fn fingerprint(&self, piece: &Piece) -> u64 {
+        let Document { names, code, .. } = self.document;
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        (
+            &code[piece.code.clone()],
+            piece.kind as u8,
+            piece.is_closed,
+            piece.depth,
+            self.stands_alone,
+        )
+            .hash(&mut hasher);
+        for mention in names.mentions_among(piece.code.clone()) {
+            let defined =
+                mention.meaning.map(|it| (names.defined[it].class, names.defined[it].kind as u8));
+            (defined, names.is_certain(mention)).hash(&mut hasher);
+        }
+        hasher.finish()
+    }
+
+    /// Tells whether the piece is sound.
+    fn check_piece(&mut self, piece: &Piece, wants_all: bool) -> bool {
+        let source = Source::new(&self.document.code[piece.code.clone()], Origin::Session);
+        let (before, parsed) = (self.problems.len(), parse(piece, &source));
+        match &parsed {
+            Ok(None) => return true,
+            Ok(Some(definition)) => self.bind(piece, &Program::new(definition.clone(), false)),
+            Err(error) => {
+                self.add_error(piece, error);
+                self.problems[before].spoils_layout = piece.kind != ChunkKind::Command;
+            }
+        }
+        if !wants_all || parsed.is_err() && piece.kind != ChunkKind::Function {
+            return false;
+        }
+        // A line with an error needs no guesses too.
+        let lines = &self.document.code[piece.code.clone()];
+        let starts: Vec<usize> =
+            lines.match_indices('\n').map(|(at, _)| piece.code.start + at).collect();
+        let line_of = |byte: usize| starts.partition_point(|&start| start < byte);
+        let failed: HashSet<usize> =
+            self.problems[before..].iter().map(|it| line_of(it.bytes.start)).collect();
+        let is_clear = |byte: usize| !failed.contains(&line_of(byte));
+        let has_undefined = parsed.is_ok() && self.find_undefined(piece, &source, &is_clear);
+        self.find_notes(piece, &is_clear);
+        !has_undefined && self.problems.len() == before
     }
 
     fn bind(&mut self, piece: &Piece, program: &Rc<Program>) {
@@ -155,23 +181,30 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn find_undefined(&mut self, piece: &Piece, source: &Rc<Source>) {
+    /// Each name is reported only once, so this also tells whether there are any.
+    fn find_undefined(
+        &mut self,
+        piece: &Piece,
+        source: &Rc<Source>,
+        is_clear: &dyn Fn(usize) -> bool,
+    ) -> bool {
         let names = &self.document.names;
         let is_undefined =
             |it: &&Mention| it.meaning.is_none() && it.owner == Owner::None && self.stands_alone;
         let undefined: Vec<&Mention> =
             names.mentions_among(piece.code.clone()).iter().filter(is_undefined).collect();
-        for Mention { name, bytes, .. } in undefined {
-            if self.undefined.insert(*name) {
+        for Mention { name, bytes, .. } in &undefined {
+            if is_clear(bytes.start) && self.undefined.insert(*name) {
                 let span = Span::new(bytes.start - piece.code.start, bytes.end - piece.code.start);
                 let error = Error::value(format!("{name} is not defined in this file"))
                     .because(Cause::Undefined(name.as_str()));
                 self.add(&error.at(Site::new(source, span)), bytes.clone(), Severity::Warning);
             }
         }
+        !undefined.is_empty()
     }
 
-    fn find_notes(&mut self, piece: &Piece) {
+    fn find_notes(&mut self, piece: &Piece, is_clear: &dyn Fn(usize) -> bool) {
         let (names, start) = (&self.document.names, piece.code.start);
         let mentions = names.mentions_among(piece.code.clone()).iter();
         let defined = mentions.filter_map(|it| Some(&names.defined[it.meaning?]));
@@ -179,9 +212,9 @@ impl<'a> Checker<'a> {
             defined.filter(|it| it.kind == NameKind::Variable).map(|it| it.name.as_str());
         let (space, text) = (self.space_at(start), &self.document.code[piece.code.clone()]);
         let is_function = piece.kind == ChunkKind::Function;
-        for note in
-            hints::notes_on(text, is_function, &space, Some(variables.collect()), self.keyboard)
-        {
+        let notes =
+            hints::notes_on(text, is_function, &space, Some(variables.collect()), self.keyboard);
+        for note in notes.into_iter().filter(|note| is_clear(start + note.bytes.start)) {
             self.problems.push(Problem {
                 bytes: start + note.bytes.start..start + note.bytes.end,
                 severity: Severity::Note,

@@ -9,6 +9,11 @@ use crate::base::limits::MAX_NESTING;
 use crate::base::source::{Origin, Source, Symbol};
 use crate::runtime::Class;
 use crate::syntax::{Definition, Lexeme, Mark, SyntaxTree};
+use crate::tools::commands::Command;
+
+/// With any of these, a file may have names that its text does not show.
+const MAKES_NAMES: [&str; 12] =
+    ["⍎", "⎕CY", "⎕FX", "⎕FIX", "⎕NS", "⎕CS", "⎕LOAD", "⎕SHADOW", "⎕VSET", "⎕SE", "⎕PATH", "With"];
 
 pub struct Reader<'a> {
     pub names: &'a mut Names,
@@ -103,7 +108,9 @@ impl Reader<'_> {
             match tree.lexeme(at) {
                 Lexeme::Newline | Lexeme::Diamond => (is_in_for, is_in_title) = (false, false),
                 _ if is_in_title => {}
+                Lexeme::SystemName | Lexeme::Glyph('⍎') => self.check_reach(at),
                 Lexeme::Name if self.is_keyword(at) => {
+                    self.check_reach(at);
                     is_in_for = tree.word(at).eq_ignore_ascii_case("for");
                     let titled = ["section", "endsection", "require"];
                     is_in_title = titled.iter().any(|it| tree.word(at).eq_ignore_ascii_case(it));
@@ -131,6 +138,17 @@ impl Reader<'_> {
             }
         }
         open.into_iter().rev().for_each(|it| self.close(it));
+    }
+
+    pub fn command(&mut self) {
+        self.names.may_be_others |= self.tree.lexeme(2) == Lexeme::Assign
+            || Command::in_line(self.tree.text).is_some_and(Command::brings_names);
+        self.statements(0);
+    }
+
+    fn check_reach(&mut self, at: isize) {
+        let word = self.tree.word(at);
+        self.names.may_be_others |= MAKES_NAMES.iter().any(|it| it.eq_ignore_ascii_case(word));
     }
 
     fn is_keyword(&self, at: isize) -> bool {
@@ -166,6 +184,16 @@ impl Reader<'_> {
         // They are the last names to have been mentioned.
         let targets: Vec<(usize, isize)> =
             (0..self.names.mentions.len()).rev().zip(targets).collect();
+        if tree.is_glyph(arrow - 1, "∘") {
+            // This never makes a local.
+            for (mention, _) in targets {
+                let found = self.names.find(self.names.mentions[mention].name, self.scope);
+                let home = found
+                    .map_or(self.names.space_of(self.scope), |it| self.names.defined[it].scope);
+                self.names.define(mention, home, Class::Array, true);
+            }
+            return None;
+        }
         let [(mention, at)] = targets[..] else {
             for (mention, at) in targets {
                 if tree.words[at as usize].depth > tree.words[arrow as usize].depth {
@@ -180,12 +208,6 @@ impl Reader<'_> {
         let ends = [Lexeme::Newline, Lexeme::Diamond, Lexeme::Comment, Lexeme::Close('}')];
         if tree.lexeme(arrow + 1) == Lexeme::Open('{') && ends.contains(&after_dfn) {
             return Some(mention);
-        }
-        if tree.is_glyph(arrow - 1, "∘") {
-            if self.names.find(self.names.mentions[mention].name, self.scope).is_none() {
-                self.names.define(mention, self.names.space_of(self.scope), Class::Array, true);
-            }
-            return None;
         }
         let (class, is_certain) = assignments::value(tree, arrow, |at| {
             let name = Symbol::existing(tree.word(at));

@@ -94,6 +94,10 @@ pub fn unreached_statements(tree: &SyntaxTree) -> Vec<(isize, String)> {
         let statements = statements(tree, open);
         let pair = statements.windows(2).find(|pair| is_result(tree, pair[0].clone()))?;
         let (result, next) = (quote(pair[0].clone()), quote(pair[1].clone()));
+        // In `{⍵ ⋄ ⍺⍺}`, the operand is there only to make the dfn an operator.
+        if matches!(&*next, "⍺⍺" | "⍵⍵") {
+            return None;
+        }
         let note = format!(
             "A dfn ends at its first result, so {next} never runs. \
             To show a value and go on, write ⎕←{result}"

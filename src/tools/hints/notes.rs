@@ -10,18 +10,19 @@ use crate::tools::keyboard::Keyboard;
 /// It is given a place in the line.
 type Note = fn(&Line, isize, Keyboard) -> Option<String>;
 
-pub const NOTES: [Note; 11] = [
-    negated_window,
-    negated_result,
-    big_circle,
-    star_for_times,
-    slash_for_divide,
-    bare_train,
-    operands::swallowed_argument,
-    operands::shape_as_rank,
-    tacit::slash_in_train,
-    languages::slice,
-    dfns::uncalled_method,
+/// Each note, with the glyphs that it can start at. With none, it is tried at every word.
+pub const NOTES: [(Note, &[char]); 11] = [
+    (negated_window, &['-']),
+    (negated_result, &['-']),
+    (big_circle, &['○']),
+    (star_for_times, &['*']),
+    (slash_for_divide, &['/']),
+    (bare_train, &[]),
+    (operands::swallowed_argument, &[]),
+    (operands::shape_as_rank, &['⍤']),
+    (tacit::slash_in_train, &['/', '⌿']),
+    (languages::slice, &[]),
+    (dfns::uncalled_method, &[]),
 ];
 
 /// The same slips can also end in an error, as `1.5/2` and `-1↑'abc'` do.
@@ -33,11 +34,13 @@ pub fn behind_error(Mistake { line, error, caret, keyboard, .. }: &Mistake) -> O
 
 /// Whether a `-` is written as the sign of a number.
 fn is_sign(line: &Line, at: isize) -> bool {
+    if line.lexeme(at) != Lexeme::Glyph('-') {
+        return false;
+    }
     let is_monadic = !line.ends_array(at - 1)
         && line.lexeme(at - 1) != Lexeme::Dot
         && line.class(at - 1) != Some(Class::DyadicOperator);
-    let is_number = line.lexeme(at + 1) == Lexeme::Number && !line.word(at + 1).starts_with('¯');
-    line.is_glyph(at, "-") && is_monadic && is_number
+    is_monadic && line.lexeme(at + 1) == Lexeme::Number && !line.word(at + 1).starts_with('¯')
 }
 
 /// `-2>/1 0 1`
@@ -51,8 +54,8 @@ fn negated_window(line: &Line, at: isize, keyboard: Keyboard) -> Option<String> 
 
 /// `-1↑v` or `-2+3`.
 fn negated_result(line: &Line, at: isize, keyboard: Keyboard) -> Option<String> {
-    let is_changed = line.is_glyph(at + 2, "↑↓⌽⊖+-") && !line.is_glyph(at + 3, "/⌿");
-    (is_sign(line, at) && is_changed).then(|| {
+    let is_changed = || line.is_glyph(at + 2, "↑↓⌽⊖+-") && !line.is_glyph(at + 3, "/⌿");
+    (is_sign(line, at) && is_changed()).then(|| {
         let (number, sign) = (line.word(at + 1), with_key('¯', keyboard));
         format!("- negates the whole result. The negative number is ¯{number}, with {sign}.")
     })
@@ -69,12 +72,15 @@ fn big_circle(line: &Line, at: isize, keyboard: Keyboard) -> Option<String> {
 
 /// The numbers on each side of a glyph, if it has just one on each.
 fn between_numbers<'a>(line: &Line<'a>, at: isize, glyph: &str) -> Option<(&'a str, &'a str)> {
-    let are_numbers = [at - 1, at + 1].map(|at| line.lexeme(at)) == [Lexeme::Number; 2];
+    if !line.is_glyph(at, glyph)
+        || [at - 1, at + 1].map(|at| line.lexeme(at)) != [Lexeme::Number; 2]
+    {
+        return None;
+    }
     let is_operand = line.class(at - 2) == Some(Class::DyadicOperator);
     let are_alone = !line.ends_array(at - 2) && !is_operand && !line.starts_array(at + 2);
     let is_arithmetic = line.class(at + 2).is_none() || line.is_glyph(at + 2, "+-×÷*/");
-    (line.is_glyph(at, glyph) && are_numbers && are_alone && is_arithmetic)
-        .then(|| (line.word(at - 1), line.word(at + 1)))
+    (are_alone && is_arithmetic).then(|| (line.word(at - 1), line.word(at + 1)))
 }
 
 /// `2*3`. Someone who writes `2*0.5` or `2*¯1`, or has `×` in the line too, means a power.
@@ -97,7 +103,7 @@ fn slash_for_divide(line: &Line, at: isize, keyboard: Keyboard) -> Option<String
 
 /// The two sides of a `/` that stands in the midst of arithmetic, and has no mask on its left.
 fn quotient<'a>(line: &Line<'a>, at: isize) -> Option<(&'a str, &'a str)> {
-    if !line.is_glyph(at, "/") {
+    if !line.is_glyph(at, "/") || !line.ends_array(at - 1) {
         return None;
     }
     let start = line.before(at - 1) + 1;
@@ -163,12 +169,14 @@ fn summary(line: &Line, at: isize) -> Option<isize> {
 
 /// `+/÷≢v`. Read as it stands, it sums up what is one number already, which no one means to do.
 fn bare_train(line: &Line, at: isize, _: Keyboard) -> Option<String> {
-    if line.ends_array(at - 1) || line.is_glyph(at, "⍴") {
+    let is_middle = |at| line.is_glyph(at, "+-×÷,⌈⌊≠≡");
+    let has_middle = is_middle(at + 1) || is_middle(line.after(at) + 1);
+    if !has_middle || line.ends_array(at - 1) || line.is_glyph(at, "⍴") {
         return None;
     }
     let is_same = line.is_glyph(at, "⊢") && line.class(at - 1).is_none();
     let middle = if is_same { at + 1 } else { summary(line, at)? };
-    let right = Some(middle + 1).filter(|_| line.is_glyph(middle, "+-×÷,⌈⌊≠≡"))?;
+    let right = Some(middle + 1).filter(|_| is_middle(middle))?;
     let argument = summary(line, right)?;
     let is_vector = match line.lexeme(argument) {
         Lexeme::Number | Lexeme::Text => true,

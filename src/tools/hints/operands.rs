@@ -50,7 +50,7 @@ fn is_no_number(line: &Line, item: &Range<isize>) -> bool {
 
 /// `+/⍤1 m` or `×⍨⍣2 3`, given the place of the operator.
 pub fn swallowed_argument(line: &Line, at: isize, _: Keyboard) -> Option<String> {
-    if line.class(at) != Some(Class::DyadicOperator) || line.lexeme(at) == Lexeme::Name {
+    if line.lexeme(at) == Lexeme::Name || line.class(at) != Some(Class::DyadicOperator) {
         return None;
     }
     let items = line.strand(at + 1);

@@ -116,8 +116,15 @@ pub fn notes_on<'a>(
     };
     for (row, mut line) in lines {
         line.later = (!has_run || row.text.contains('{')).then_some(&locals);
-        for (kind, note) in NOTES.iter().enumerate() {
-            let found = line.places().find_map(|at| Some((at, note(&line, at, keyboard)?)));
+        for (kind, (note, glyphs)) in NOTES.iter().enumerate() {
+            let may_start = |&at: &isize| match line.lexeme(at) {
+                Lexeme::Glyph(glyph) if glyphs.contains(&glyph) => true,
+                _ => glyphs.is_empty(),
+            };
+            let found = line
+                .places()
+                .filter(may_start)
+                .find_map(|at| Some((at, note(&line, at, keyboard)?)));
             if let Some((at, words)) = found {
                 let word = line.words[at as usize].span.range();
                 add(kind, row, row.start + word.start..row.start + word.end, words);

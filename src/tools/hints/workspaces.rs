@@ -21,11 +21,11 @@ static OFFERS: LazyLock<Vec<(&str, Vec<String>)>> = LazyLock::new(|| {
 
 /// The capitalised names in the examples of a `DESCRIBE`, which are the first column of its table.
 fn described(workspace: &str) -> Vec<String> {
-    let chunks = split_script(workspace.lines().skip_while(|line| *line != "∇DESCRIBE"));
+    let chunks = split_script(workspace.lines().skip_while(|line| line.trim() != "∇DESCRIBE"));
     let describe = chunks.first().filter(|chunk| chunk.kind == ChunkKind::Function);
     let mut names = Vec::new();
     for line in describe.iter().flat_map(|chunk| chunk.text.lines()) {
-        let row = line.strip_prefix("⎕←'  ").unwrap_or_default();
+        let row = line.trim_start().strip_prefix("⎕←'  ").unwrap_or_default();
         let example = SyntaxTree::new(row.split("  ").next().unwrap_or_default());
         let own = example.all(Lexeme::Name).filter(|&at| example.lexeme(at - 1) != Lexeme::Dot);
         let words = own.map(|at| example.word(at));

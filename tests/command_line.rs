@@ -31,6 +31,7 @@ impl Folder {
         self.0.path().join(name)
     }
 
+    #[cfg_attr(not(unix), allow(dead_code))]
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -38,6 +39,7 @@ impl Folder {
     fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(arguments).current_dir(&self.0).env("HOME", self.0.path());
+        command.env("APPDATA", self.0.path());
         command.env_remove("XDG_STATE_HOME").env_remove("VISUAL").env_remove("EDITOR");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

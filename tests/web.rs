@@ -23,6 +23,7 @@ impl Server {
         let folder = tempfile::tempdir().unwrap();
         let mut command = aplomb(&["--web", "--no-open", "--port", "0"]);
         command.args(flags).current_dir(&folder).env("XDG_STATE_HOME", folder.path());
+        command.env("APPDATA", folder.path());
         let (mut child, mut address) = (command.spawn().unwrap(), String::new());
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut address).unwrap();
         let (host, token) =

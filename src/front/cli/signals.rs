@@ -1,5 +1,8 @@
 //! Ctrl-C and the other signals.
 
+#[cfg(windows)]
+mod windows;
+
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::Duration;
@@ -7,6 +10,8 @@ use std::time::Duration;
 #[cfg(unix)]
 use super::terminal::modes;
 use aplomb::Interrupt;
+#[cfg(windows)]
+pub use windows::catch_interrupts;
 
 /// The exit status after a hang-up, as a shell would report it.
 pub const HUNG_UP: u8 = 129;
@@ -15,7 +20,6 @@ pub const HUNG_UP: u8 = 129;
 pub const NUDGE: Duration = Duration::from_millis(25);
 
 /// How long it has to keep its work, after a signal.
-#[cfg(unix)]
 const TIME_TO_SAVE: Duration = Duration::from_secs(60);
 
 static ENDING: AtomicU8 = AtomicU8::new(0);
@@ -52,15 +56,6 @@ pub fn catch_interrupts(interrupt: &Interrupt) {
     let _ = flag::register(SIGXFSZ, Arc::default());
 }
 
-#[cfg(not(unix))]
-pub fn catch_interrupts(interrupt: &Interrupt) {
-    let interrupt = interrupt.clone();
-    let _ = ctrlc::set_handler(move || match IS_BLOCKED.load(Ordering::SeqCst) {
-        true => std::process::exit(130),
-        false => interrupt.raise(),
-    });
-}
-
 /// Ends the process as Ctrl-C would have, so that a shell's loop round it stops too.
 pub fn die_of_interrupt() -> ! {
     #[cfg(unix)]
@@ -84,11 +79,13 @@ pub fn while_typing<T>(read: impl FnOnce() -> T) -> Option<T> {
     result
 }
 
-/// Ends a read at the terminal as Ctrl-C would, so that the terminal is left as it was found.
+/// Ends a read at the terminal, so that the terminal is left as it was found.
 pub fn wake_typist() {
-    #[cfg(unix)]
     if IS_TYPING.load(Ordering::SeqCst) {
+        #[cfg(unix)]
         let _ = nix::sys::signal::kill(nix::unistd::Pid::this(), nix::sys::signal::SIGINT);
+        #[cfg(windows)]
+        windows::cancel_read();
     }
 }
 
@@ -111,6 +108,8 @@ pub fn catch_endings(interrupt: Interrupt) {
 
 /// Starts the thread that takes those signals. Until there is something to tidy, none is needed.
 pub fn listen() {
+    #[cfg(windows)]
+    windows::listen();
     #[cfg(unix)]
     {
         use signal_hook::consts::{SIGCONT, SIGHUP, SIGQUIT, SIGTERM};
@@ -124,7 +123,7 @@ pub fn listen() {
                     match (signal, KEEPER.get()) {
                         (SIGCONT, _) if IS_TYPING.load(Ordering::SeqCst) => modes::resume(),
                         (SIGCONT, _) => {}
-                        (_, Some(interrupt)) => end_session(signal, interrupt),
+                        (_, Some(interrupt)) => end_session(128 + signal as u8, interrupt),
                         (_, None) => tidy_and_die(signal),
                     }
                 }
@@ -133,9 +132,7 @@ pub fn listen() {
     }
 }
 
-#[cfg(unix)]
-fn end_session(signal: i32, interrupt: &Interrupt) {
-    let status = 128 + signal as u8;
+fn end_session(status: u8, interrupt: &Interrupt) {
     begin_ending(status);
     // The session forgets an interrupt at each line, and may be about to start a read.
     for _ in 0..TIME_TO_SAVE.as_millis() / NUDGE.as_millis() {

@@ -57,6 +57,7 @@ pub enum Heard {
 #[derive(Default)]
 pub struct Listener {
     /// How long it waits for a key, if not for ever.
+    #[cfg_attr(not(unix), allow(dead_code))]
     pub patience: Option<Duration>,
     heard: Option<Heard>,
 }

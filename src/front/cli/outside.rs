@@ -12,7 +12,9 @@ pub fn edit(name: &str, text: &str) -> io::Result<String> {
     let named = |variable| std::env::var(variable).ok().filter(|editor| !editor.trim().is_empty());
     let editor = named("VISUAL").or_else(|| named("EDITOR")).ok_or(ErrorKind::Unsupported)?;
     let folder = tempfile::Builder::new().prefix("aplomb-").tempdir()?;
-    let file = folder.path().join(format!("{name}.apl"));
+    // Windows takes some names, such as `aux.apl` and `con.apl`, for devices.
+    let start = if cfg!(windows) { "edit-" } else { "" };
+    let file = folder.path().join(format!("{start}{name}.apl"));
     std::fs::write(&file, text)?;
     // Piped input is APL, and not for the editor.
     let input = if io::stdin().is_terminal() { Stdio::inherit() } else { Stdio::null() };
@@ -46,12 +48,13 @@ fn command(editor: &str, file: &Path) -> Command {
     command
 }
 
-#[cfg(not(unix))]
+/// Only `cmd` finds a program such as `code.cmd` by its bare name.
+#[cfg(windows)]
 fn command(editor: &str, file: &Path) -> Command {
-    let mut words = editor.split_whitespace();
-    let is_program = Path::new(editor).is_file();
-    let mut command =
-        Command::new(if is_program { editor } else { words.next().unwrap_or(editor) });
-    command.args(words.filter(|_| !is_program)).arg(file);
+    use std::os::windows::process::CommandExt;
+    let editor = if Path::new(editor).is_file() { &format!("\"{editor}\"") } else { editor };
+    let mut command = Command::new("cmd.exe");
+    // `/s` takes off just the outer quotes. The path is in a variable, so a `%` in it is left alone.
+    command.raw_arg(format!("/d /s /c \"{editor} \"%APLOMB_FILE%\"\"")).env("APLOMB_FILE", file);
     command
 }

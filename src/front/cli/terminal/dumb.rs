@@ -16,6 +16,12 @@ const F1: [&str; 3] = ["\x1bOP", "\x1b[11~", "\x1b[[A"];
 
 /// The terminals that rustyline does not drive.
 pub fn is_in_use() -> bool {
+    // A console shows escape sequences as text until it is asked to obey them, as this does. Git
+    // Bash's window may not be a console at all, and then it has no size.
+    #[cfg(windows)]
+    if !crossterm::ansi_support::supports_ansi() || terminal_size::terminal_size().is_none() {
+        return true;
+    }
     let name = std::env::var("TERM").unwrap_or_default().to_ascii_lowercase();
     ["dumb", "emacs", "cons25"].contains(&name.as_str())
 }

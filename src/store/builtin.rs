@@ -1,7 +1,17 @@
 //! The workspaces that are compiled in.
 
-/// Each name with its source.
-pub static WORKSPACES: &[(&str, &str)] = &[
+use std::sync::LazyLock;
+
+/// Each name with its source. Its lines end as those of a loaded function do, even if the files were
+/// given Windows's line endings before they were compiled in.
+pub static WORKSPACES: LazyLock<Vec<(&str, &str)>> =
+    LazyLock::new(|| FILES.iter().map(|&(name, text)| (name, with_plain_endings(text))).collect());
+
+fn with_plain_endings(text: &'static str) -> &'static str {
+    if text.contains('\r') { text.replace("\r\n", "\n").leak() } else { text }
+}
+
+static FILES: &[(&str, &str)] = &[
     ("p2", include_str!("../../workspaces/p2.apl")),
     ("p2start", include_str!("../../workspaces/p2start.apl")),
     ("p2check", include_str!("../../workspaces/p2check.apl")),
@@ -58,4 +68,16 @@ pub fn left_out_of_dfns(name: &str) -> Option<String> {
     let words =
         format!("Dyalog's dfns has {name}, but aplomb's does not. docs/dfns.md lists what it has.");
     NOT_IN_DFNS.split(' ').any(|it| it == name).then_some(words)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_workspace_reads_the_same_with_windows_line_endings() {
+        for &(name, text) in WORKSPACES.iter() {
+            assert_eq!(with_plain_endings(text.replace('\n', "\r\n").leak()), text, "{name}");
+        }
+    }
 }

@@ -130,6 +130,19 @@ mod tests {
     }
 
     #[test]
+    fn a_page_reads_the_same_with_windows_line_endings() {
+        let read = |text: &str| -> Vec<String> {
+            markdown::blocks(text).iter().map(|(_, block)| block.words()).collect()
+        };
+        for (page, text) in PAGES {
+            let windows: String = text.lines().flat_map(|line| [line, "\r\n"]).collect();
+            for (block, expected) in read(&windows).iter().zip(read(text)) {
+                assert_eq!(*block, expected, "{page}");
+            }
+        }
+    }
+
+    #[test]
     fn the_overview_is_one_screen() {
         assert!((10..=22).contains(&overview().len()));
         assert!(overview().iter().all(|line| line.chars().count() < 80));

@@ -25,7 +25,8 @@ const LONGEST_COMPARED: usize = 1 << 20;
 
 /// One spelling for `p2.apl` and `./p2.apl`.
 pub fn plain_path(path: &str) -> &str {
-    path.trim_start_matches("./")
+    let rest = path.strip_prefix('.').and_then(|rest| rest.strip_prefix(std::path::is_separator));
+    rest.map_or(path, plain_path)
 }
 
 impl Session {

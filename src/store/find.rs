@@ -196,8 +196,10 @@ impl Search<'_> {
                 Err(why) => why,
             };
             let error = failure("read", path, &why);
-            if why.kind() != ErrorKind::IsADirectory && self.host.file_exists(path).unwrap_or(false)
-            {
+            // Windows refuses to read a folder just as it refuses a private file.
+            let is_folder = why.kind() == ErrorKind::IsADirectory
+                || self.host.file_facts(path, true).is_ok_and(|facts| facts.is_folder);
+            if !is_folder && self.host.file_exists(path).unwrap_or(false) {
                 return Err(error);
             }
             self.obstacle.get_or_insert(error);

@@ -7,8 +7,16 @@ use std::time::UNIX_EPOCH;
 
 use aplomb::FileFacts;
 
+/// Opens a file. A folder is refused as a folder, where Windows says only that access is denied.
+pub fn open(path: &Path, options: &OpenOptions) -> io::Result<File> {
+    options.open(path).map_err(|why| match why.kind() {
+        ErrorKind::PermissionDenied if path.is_dir() => ErrorKind::IsADirectory.into(),
+        _ => why,
+    })
+}
+
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let file = File::open(path)?;
+    let file = open(path, File::options().read(true))?;
     // Asking for the room frees what is out of reach, if that is needed.
     aplomb::free_memory(file.metadata().map_or(0, |it| it.len() as usize + 1));
     read_all(file)
@@ -26,7 +34,7 @@ pub fn read_all(reader: impl Read) -> io::Result<Vec<u8>> {
 }
 
 pub fn read_part(path: &Path, start: u64, count: u64) -> io::Result<Vec<u8>> {
-    let mut file = File::open(path)?;
+    let mut file = open(path, File::options().read(true))?;
     // A pipe cannot seek, but can be read from where it is.
     if start > 0 && file.metadata()?.is_file() {
         file.seek(SeekFrom::Start(start))?;
@@ -46,7 +54,7 @@ pub fn facts(path: &Path, follows: bool) -> io::Result<FileFacts> {
 }
 
 pub fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    OpenOptions::new().append(true).create(true).open(path)?.write_all(bytes)
+    open(path, File::options().append(true).create(true))?.write_all(bytes)
 }
 
 /// The names of the folders in a folder, or else of all the rest, in order.

@@ -12,6 +12,8 @@ use std::sync::Mutex;
 
 use tempfile::NamedTempFile;
 
+use super::files;
+
 /// The longest chain of symbolic links that is followed.
 const MAX_LINKS: usize = 40;
 
@@ -27,7 +29,8 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if old.is_file() && old.permissions().readonly() {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "the file is read-only"));
     }
-    let mut file = OpenOptions::new().write(true).open(path)?;
+    let open = || files::open(path, File::options().write(true));
+    let mut file = open()?;
     if !old.is_file() {
         return file.write_all(bytes);
     }
@@ -35,7 +38,14 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Ok(temporary) if can_stand_in(&temporary.as_file().metadata()?, &old) => {
             // Some file systems have no permissions to keep.
             let _ = temporary.as_file().set_permissions(old.permissions());
-            rename_over(temporary, path, bytes)
+            // Windows renames nothing over a file that is open, here or in another program.
+            drop(file);
+            match rename_over(temporary, path, bytes) {
+                Err(why) if why.kind() == ErrorKind::PermissionDenied => {
+                    write_in_place(open()?, path, bytes)
+                }
+                renamed => renamed,
+            }
         }
         Err(why) if why.kind() != ErrorKind::PermissionDenied => Err(why),
         _ => write_in_place(file, path, bytes),

@@ -64,6 +64,8 @@ pub fn for_each_name(
 fn normalised(name: &str) -> String {
     let path = std::path::Path::new(name);
     let start = match name.starts_with(is_separator) {
+        // On Windows, `//server/share` is on another machine.
+        true if cfg!(windows) && name[1..].starts_with(is_separator) => "//",
         true => "/",
         false if path.is_absolute() => "",
         false => "./",

@@ -117,8 +117,8 @@ fn an_editor_may_be_a_batch_file_with_blanks_in_its_path() {
 #[test]
 fn a_tidied_name_keeps_its_drive_or_its_server() {
     let mut apl = Apl::new();
-    assert!(apl.holds(r"'C:/a/' 'b' '.c'≡1⎕NPARTS'C:\a\.\b.c'"));
-    assert!(apl.holds(r"'//server/a/' 'b' '.c'≡1⎕NPARTS'\\server\a\.\b.c'"));
+    assert!(apl.holds(r"'C:/a/' (,'b') '.c'≡1⎕NPARTS'C:\a\.\b.c'"));
+    assert!(apl.holds(r"'//server/a/' (,'b') '.c'≡1⎕NPARTS'\\server\a\.\b.c'"));
 }
 
 /// Lines that nest as deeply as they may, each with what it shows.

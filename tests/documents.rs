@@ -189,7 +189,6 @@ fn suggestions_are_glyphs_and_the_names_in_reach() {
         ("`gradeu▮", 7, "⍋"),
         ("``rho▮", 5, "⍴"),
         ("+/iota▮", 4, "⍳"),
-        ("x<-▮", 2, "←"),
         ("⎕i▮", 4, "⎕IO"),
         ("]expl▮", 5, "]explain"),
         ("∇f\n:endw▮", 5, ":EndWhile"),

@@ -54,8 +54,6 @@ pub fn suggestions<'a>(
         }
         _ => {
             let mut all = starting(word, names.map(|(name, kind)| (name, Highlight::Name(kind))));
-            let pair = keyboard::pairs().find(|pair| line.ends_with(pair.0) && word.len() <= 2);
-            all.extend(pair.map(|(pair, glyph)| of_glyph(glyph, None, pair.len(), keyboard)));
             if word.len() > 1 {
                 all.extend(named(word, word.len(), keyboard));
             }

@@ -67,11 +67,9 @@ async def test_a_backtick_and_a_key_give_a_glyph(client):
         types.CompletionParams(FILE, end)
     )
     assert menu.items[0].text_edit == types.TextEdit(span(4, 5, 7), "⍳")
-    options = types.FormattingOptions(4, True)
-    edits = await client.text_document_on_type_formatting_async(
-        types.DocumentOnTypeFormattingParams(FILE, end, "i", options)
-    )
-    assert list(edits) == [menu.items[0].text_edit]
+    typed = types.CompletionContext(types.CompletionTriggerKind.TriggerCharacter, ",")
+    params = types.CompletionParams(FILE, types.Position(4, 5), typed)
+    assert not (await client.text_document_completion_async(params)).items
 
 
 async def test_a_name_leads_to_its_definition_and_is_in_the_outline(client):

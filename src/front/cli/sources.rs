@@ -29,13 +29,17 @@ pub fn run(task: Task, paths: &[PathBuf], keyboard: Keyboard) -> u8 {
 
 /// A folder stands for the APL in it. With none there, it stays, to be reported.
 fn sources_at(path: &Path) -> Vec<PathBuf> {
-    let is_shown = |it: &DirEntry| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.');
+    let is_shown =
+        |it: &DirEntry| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.');
     let is_source = |it: &DirEntry| {
         let extension = it.path().extension().unwrap_or_default();
-        it.file_type().is_file() && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        it.file_type().is_file()
+            && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
     };
-    let entries = WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_shown);
-    let found: Vec<PathBuf> = entries.flatten().filter(is_source).map(DirEntry::into_path).collect();
+    let entries =
+        WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_shown);
+    let found: Vec<PathBuf> =
+        entries.flatten().filter(is_source).map(DirEntry::into_path).collect();
     if found.is_empty() { vec![path.into()] } else { found }
 }
 

@@ -25,18 +25,17 @@ pub struct Both {
     pub html: String,
 }
 
+// Jupyter has no place for a kernel's style sheet, so each output brings as much as it needs.
+const TEXT_STYLE: &str = include_str!("text.css");
+const LAYOUT_STYLE: &str = include_str!("layout.css");
+
 impl Both {
     pub fn data(&self) -> Json {
+        self.styled(&[aplomb::STYLE_SHEET, TEXT_STYLE, LAYOUT_STYLE].concat())
+    }
+
+    fn styled(&self, style: &str) -> Json {
         let text = self.text.strip_suffix('\n').unwrap_or(&self.text);
-        // Jupyter has no place for a kernel's style sheet, so each output that needs it brings it.
-        let own = include_str!("style.css");
-        let is_plain = self.html.starts_with("<div class=\"aplomb\"><pre")
-            && !self.html.contains("</div><div");
-        let style = if is_plain {
-            own.lines().next().unwrap_or_default().into()
-        } else {
-            [aplomb::STYLE_SHEET, own].concat()
-        };
         json!({"text/plain": text, "text/html": format!("<style>{style}</style>{}", self.html)})
     }
 }
@@ -154,7 +153,7 @@ impl Outbox {
             Some(Output::Stream(name, text)) => ("stream", json!({"name": name, "text": text})),
             Some(Output::Result(both)) => (
                 "execute_result",
-                json!({"data": both.data(), "metadata": {}, "execution_count": self.count}),
+                json!({"data": both.styled(TEXT_STYLE), "metadata": {}, "execution_count": self.count}),
             ),
             Some(Output::Display(both) | Output::Steps(both)) => ("display_data", display(both)),
             Some(Output::Drawing(name, both)) => return self.draw(name, display(both)),

@@ -26,11 +26,10 @@ const MOST_PROBLEMS: usize = 1000;
 const MOST_COMPLETIONS: usize = 200;
 
 pub fn capabilities(keyboard: Keyboard) -> Json {
-    let keys: Vec<char> = ('!'..='ÿ').filter(|&key| keyboard.glyph(key).is_some()).collect();
-    // An editor asks for completions by itself only after a letter.
-    let signs = keys.iter().copied().filter(|key| !key.is_alphabetic());
+    // Any key may be the one after the prefix, and an editor does not ask at every key by itself.
+    let keys = ('!'..='ÿ').filter(|&key| keyboard.glyph(key).is_some());
     let mut triggers: Vec<char> =
-        signs.chain([keyboard.prefix(), '⎕', '.', ':', ')', ']']).collect();
+        keys.chain([keyboard.prefix(), '⎕', '.', ':', ')', ']']).collect();
     triggers.sort_unstable();
     triggers.dedup();
     json!({
@@ -41,7 +40,6 @@ pub fn capabilities(keyboard: Keyboard) -> Json {
         "definitionProvider": true,
         "documentSymbolProvider": true,
         "documentFormattingProvider": true,
-        "documentOnTypeFormattingProvider": {"firstTriggerCharacter": keys[0], "moreTriggerCharacter": keys[1..]},
         "semanticTokensProvider": {"legend": {"tokenTypes": COLOURS, "tokenModifiers": []}, "full": true, "range": true},
     })
 }
@@ -79,7 +77,8 @@ pub fn hover(file: &OpenFile, byte: usize, keyboard: Keyboard, takes_markdown: b
     json!({"contents": contents, "range": file.range_of(&bytes)})
 }
 
-pub fn completions(file: &OpenFile, byte: usize, keyboard: Keyboard) -> Json {
+/// Unless the menu `is_asked_for`, it opens only for something that has been started.
+pub fn completions(file: &OpenFile, byte: usize, keyboard: Keyboard, is_asked_for: bool) -> Json {
     let document = file.document();
     let item = |(order, it): (usize, aplomb::Suggestion)| {
         let kind = match it.kind {
@@ -101,15 +100,10 @@ pub fn completions(file: &OpenFile, byte: usize, keyboard: Keyboard) -> Json {
             "textEdit": {"range": file.range_of(&bytes), "newText": it.text},
         })
     };
-    let suggestions = document.suggestions(byte, keyboard).into_iter().take(MOST_COMPLETIONS);
+    let is_wanted = |it: &aplomb::Suggestion| is_asked_for || it.typed > 0;
+    let suggestions =
+        document.suggestions(byte, keyboard).into_iter().filter(is_wanted).take(MOST_COMPLETIONS);
     json!({"isIncomplete": true, "items": suggestions.enumerate().map(item).collect::<Json>()})
-}
-
-/// Turns the prefix and a key into a glyph as they are typed, as the REPL does.
-pub fn typed_glyph(file: &OpenFile, byte: usize, keyboard: Keyboard) -> Json {
-    let typed = keyboard.glyph_at_end(&file.document().text()[..byte]);
-    let edit = |(start, glyph)| json!({"range": file.range_of(&(start..byte)), "newText": glyph});
-    typed.into_iter().map(edit).collect()
 }
 
 pub fn outline(file: &OpenFile) -> Json {

@@ -120,8 +120,11 @@ impl Server {
         match method.strip_prefix("textDocument/").unwrap_or(method) {
             "shutdown" => Ok(Json::Null),
             "hover" => file.map(|it| answers::hover(it, byte(it), keyboard, self.takes_markdown)),
-            "completion" => file.map(|it| answers::completions(it, byte(it), keyboard)),
-            "onTypeFormatting" => file.map(|it| answers::typed_glyph(it, byte(it), keyboard)),
+            "completion" => {
+                let is_asked_for =
+                    params["context"]["triggerKind"].as_u64().is_none_or(|kind| kind == 1);
+                file.map(|it| answers::completions(it, byte(it), keyboard, is_asked_for))
+            }
             "definition" => file.map(|it| self.definition(uri, it, byte(it)).unwrap_or_default()),
             "documentSymbol" => file.map(answers::outline),
             "semanticTokens/full" | "semanticTokens/range" => {

@@ -55,20 +55,22 @@ impl Document {
         let (mut end, mut was_block) = (0, false);
         for piece in &self.pieces {
             self.clear_blank_lines(end..piece.code.start, &mut edits);
-let first = rows.len(); self.add_rows(piece, &mut rows);
+            let first = rows.len();
+            self.add_rows(piece, &mut rows);
             // Lines that follow each other closely are a paragraph, but a definition stands apart.
             let is_block = rows.len() > first + 1 || piece.kind == ChunkKind::Script;
             if let Some(row) = rows.get_mut(first) {
                 row.starts_paragraph = is_block || was_block || piece.code.start > end + 1;
             }
-            (end, was_block) = (piece.whole.end, is_block);
+            (end, was_block) = (piece.own_lines().end, is_block);
         }
         self.clear_blank_lines(end..self.text.len(), &mut edits);
-for paragraph in rows.chunk_by(|_, next| !next.starts_paragraph) {
+        for paragraph in rows.chunk_by(|_, next| !next.starts_paragraph) {
             self.lay_out(paragraph, &mut edits);
         }
         edits.sort_by_key(|edit| edit.bytes.start);
-Ok(edits) }
+        Ok(edits)
+    }
 
     /// Its text with those edits made.
     pub fn formatted(&self, keyboard: Keyboard) -> Result<String, Problem> {
@@ -90,8 +92,8 @@ Ok(edits) }
         }
     }
 
-fn add_rows(&self, piece: &Piece, rows: &mut Vec<Row>) {
-        let lines = if piece.kind == ChunkKind::Script { &piece.code } else { &piece.whole };
+    fn add_rows(&self, piece: &Piece, rows: &mut Vec<Row>) {
+        let lines = piece.own_lines();
         let tree = SyntaxTree::new(&self.code[lines.clone()]);
         let words = tree.words.split(|word| word.lexeme == Lexeme::Newline);
         let (mut start, mut starts_paragraph) = (lines.start, false);

@@ -35,6 +35,11 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// Its lines, without those of the pieces inside it.
+    pub fn own_lines(&self) -> &Range<usize> {
+        if self.kind == ChunkKind::Script { &self.code } else { &self.whole }
+    }
+
     /// The `∇`s around a function, which only the file's own text has.
     pub fn dels<'a>(&self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
         let is_function = self.kind == ChunkKind::Function;

@@ -91,7 +91,7 @@ fn linked(working: &Working, drawing: &Drawing) -> Option<Html> {
         left.iter().map(|left| grid("left", left, &|k| Some(("data-cell", format!("l{k}")))));
     let title = if drawing.left.is_some() { "right" } else { "argument" };
     let right = grid(title, right, &|k| Some(("data-cell", format!("r{k}"))));
-    let all = left.collect::<Html>() + right + grid("result: point at a cell", result, &makers);
+    let all = left.collect::<Html>() + right + grid("result", result, &makers);
     let label = "The arguments and the result. The arrow keys light what made each cell.";
     Some(
         all.within_with(

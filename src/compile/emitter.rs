@@ -301,7 +301,7 @@ impl<'a> Binder<'a> {
         } else if program.inside_dfn && !matches!(definition.sort, Sort::Tradfn(_)) {
             Place::Dynamic(name)
         } else {
-            let link = definition.names.iter().position(|&other| other == name);
+            let link = definition.link_of(name);
             link.map_or(Place::Member(name), |link| Place::Global(link as u32))
         }
     }

@@ -1,8 +1,9 @@
 //! A parsed function or line: a flat list of steps, with control flow as jumps between them.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 
 use super::header::Header;
 use super::parser::Parser;
@@ -117,6 +118,8 @@ pub struct Definition {
     pub uses_left: bool,
     /// Whether it has a `∇`, a `⍎`, a `?`, or a `⎕` or `⍞` for input or output.
     pub is_unpredictable: bool,
+    /// The places in `locals` and in `names`, made only if one of those is too long to search.
+    tables: OnceCell<Box<[HashMap<Symbol, usize>; 2]>>,
     _charge: Charge,
 }
 
@@ -189,6 +192,7 @@ impl Definition {
             executes,
             uses_left,
             is_unpredictable: is_unpredictable || executes,
+            tables: OnceCell::new(),
             _charge: Charge::new(size * TOKEN_FOOTPRINT),
         }
     }
@@ -227,7 +231,22 @@ impl Definition {
     }
 
     pub fn slot_of(&self, name: Symbol) -> Option<usize> {
-        self.locals.iter().position(|&local| local == name)
+        self.place_among(&self.locals, 0, name)
+    }
+
+    /// The place of a name in [`Definition::names`].
+    pub fn link_of(&self, name: Symbol) -> Option<usize> {
+        self.place_among(&self.names, 1, name)
+    }
+
+    fn place_among(&self, list: &[Symbol], table: usize, name: Symbol) -> Option<usize> {
+        if list.len() < 64 {
+            return list.iter().position(|&other| other == name);
+        }
+        let table_of = |list: &Vec<Symbol>| list.iter().copied().zip(0..).collect();
+        let tables =
+            self.tables.get_or_init(|| Box::new([&self.locals, &self.names].map(table_of)));
+        tables[table].get(&name).copied()
     }
 
     /// The step that `→line` goes to. A line that is not there leaves the function.

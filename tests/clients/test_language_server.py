@@ -51,6 +51,10 @@ async def test_problems_follow_the_text_and_formatting_waits_for_them(client):
     await change(client, (span(3, 10, 11), ""), (span(4, 5, 99), "⍬"))
     assert not client.diagnostics[FILE.uri]
     assert await formatting(client) == [(span(line, 0, 0), "    ") for line in [1, 2]]
+    options = types.FormattingOptions(4, True)
+    params = types.DocumentRangeFormattingParams(FILE, span(2, 0, 1), options)
+    (edit,) = await client.text_document_range_formatting_async(params)
+    assert edit.range == span(2, 0, 0)
 
 
 async def test_hover_explains_glyphs_and_functions(client):

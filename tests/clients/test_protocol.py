@@ -13,7 +13,7 @@ class TestProtocol(jupyter_kernel_test.KernelTests):
     code_hello_world = "⎕←'hello, world'"
     code_stderr = "-1↑⍳3"
     code_page_something = ")help ⍴"
-    code_generate_error = "1 2+1 2 3"
+    code_generate_error = "÷0"
     code_inspect_sample = "⍳"
     code_clear_output = "⎕CY'cards'\n'a'⎕DRAW Back 0 0\n⎕DL 0.01\n'a'⎕DRAW Back 9 9"
     code_history_pattern = "1?2*"

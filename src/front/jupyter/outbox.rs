@@ -100,7 +100,7 @@ impl Outbox {
         };
         if !self.has_room() {
             let words =
-                format!("\nThe rest is left out, since a cell shows at most {} MB.\n", MOST >> 20);
+                format!("\nThe rest is left out, since a cell shows at most {} MiB.\n", MOST >> 20);
             output = Output::Stream("stderr", words);
         }
         match (self.held.as_mut().map(|held| &mut held.0), output) {

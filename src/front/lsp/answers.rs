@@ -40,6 +40,7 @@ pub fn capabilities(keyboard: Keyboard) -> Json {
         "definitionProvider": true,
         "documentSymbolProvider": true,
         "documentFormattingProvider": true,
+    "documentRangeFormattingProvider": true,
         "semanticTokensProvider": {"legend": {"tokenTypes": COLOURS, "tokenModifiers": []}, "full": true, "range": true},
     })
 }
@@ -154,9 +155,14 @@ pub fn colours(file: &OpenFile, bytes: Range<usize>) -> Json {
     Json::from_iter([("data", Json::Array(numbers))])
 }
 
-/// A file that does not parse is left as it is. Its diagnostics say why.
-pub fn layout(file: &OpenFile, keyboard: Keyboard) -> Json {
-    let edits = file.document().format(keyboard).unwrap_or_default();
+/// The edits for the lines that some bytes are on. A file that does not parse is left as it is, and
+/// its diagnostics say why.
+pub fn layout(file: &OpenFile, bytes: Range<usize>, keyboard: Keyboard) -> Json {
+    let (first, (last, column)) = (file.place_of(bytes.start).0, file.place_of(bytes.end));
+    // A selection that ends where a line starts does not take that line in.
+    let lines = first..last + usize::from(column > 0 || last == first);
+    let mut edits = file.document().format(keyboard).unwrap_or_default();
+    edits.retain(|edit| lines.contains(&file.place_of(edit.bytes.start).0));
     let edit = |it: aplomb::Edit| {
         Json::from_iter([("range", file.range_of(&it.bytes)), ("newText", it.text.into())])
     };

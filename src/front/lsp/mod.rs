@@ -130,7 +130,9 @@ impl Server {
             "semanticTokens/full" | "semanticTokens/range" => {
                 file.map(|it| answers::colours(it, it.bytes_in(&params["range"])))
             }
-            "formatting" => file.map(|it| answers::layout(it, keyboard)),
+            "formatting" | "rangeFormatting" => {
+                file.map(|it| answers::layout(it, it.bytes_in(&params["range"]), keyboard))
+            }
             _ => Err((ErrorCode::MethodNotFound, format!("aplomb does not answer {method}"))),
         }
     }

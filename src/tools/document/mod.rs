@@ -123,7 +123,7 @@ impl Document {
 
 fn cut(name: &str, text: &str) -> Result<(String, Vec<Piece>)> {
     if text.len() > LONGEST {
-        return Err(Error::limit(format!("only files of up to {} MB are checked", LONGEST >> 20)));
+        return Err(Error::limit(format!("only files of up to {} MiB are checked", LONGEST >> 20)));
     }
     // Each line ends in a line feed, and no byte moves.
     let mut code = text.replace("\r\n", " \n").replace('\r', "\n");

@@ -23,8 +23,9 @@ use crate::tools::keyboard::Keyboard;
 use crate::view::Report;
 use crate::{quick, system};
 
-/// A hint may compare a name with every other, so only the first few problems get one.
-const HINTED: usize = 30;
+/// A hint may compare a name with every other, so only the first problems get one: as many as this,
+/// or fewer if there are thousands of names.
+const HINTED: usize = 100;
 
 /// Something that is wrong at a place in a [`Document`], or probably so.
 #[derive(Clone, Debug)]
@@ -250,11 +251,11 @@ impl<'a> Checker<'a> {
     }
 
     fn hint(&mut self, error: &Error, byte: usize) -> Option<String> {
-        self.hinted += 1;
-        if self.hinted > HINTED {
+        let names = &self.document.names;
+        if self.hinted >= HINTED {
             return None;
         }
-        let names = &self.document.names;
+        self.hinted += 1 + names.defined.len() / 300;
         let scopes = names.outward(names.scope_at(byte)).map(|scope| &names.scopes[scope]);
         let functions: Vec<_> = scopes.filter(|scope| scope.sort != Sort::Space).collect();
         let defined = functions.iter().flat_map(|it| &it.members).map(|&it| &names.defined[it]);

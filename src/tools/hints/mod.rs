@@ -156,7 +156,7 @@ fn with_key(glyph: char, keyboard: Keyboard) -> String {
 /// The command that a line names. If there is none, the error says what was probably meant.
 pub fn known_command(CommandLine { word, name, .. }: &CommandLine) -> Result<Command> {
     Command::named(name).ok_or_else(|| match ABSENT.iter().find(|absent| absent.0 == name) {
-        Some((_, feature)) => Error::nonce(&format!("{feature} ({name})")),
+        Some((_, feature)) => Error::nonce(&format!("{feature}, so it has no {name}")),
         None => Error::syntax(format!("there is no command {}{word}", &name[..1]))
             .with_hint(for_command(name)),
     })

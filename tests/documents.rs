@@ -72,6 +72,8 @@ fn a_name_that_nothing_defines_gets_one_warning() {
             ("f←{local←⍵ ⋄ local}\ng←{local}", "local", "not defined"),
             ("n←1\n:Namespace s\nf←{n}\n:EndNamespace", "n", "not defined"),
             ("pmat 3", "pmat", "dfns"),
+            ("∇r←f x\nr←⍵+1\n∇", "⍵", "only inside braces"),
+            ("s←⎕NS⍬\nmean←{⍵}\nmeen 3", "meen", "Did you mean mean?"),
         ],
     );
 }
@@ -100,6 +102,9 @@ fn what_may_well_be_right_is_not_a_problem() {
         "∇f\n:Section all about it\n:EndSection\n∇",
         "s←(one:1 ⋄ two:2)\ns.one+s.two\n(a (b c))←1 (2 3)\na+b+c",
         "f←{a b∘←⍵}\ng←{a+b}",
+        "f←{⍵}\nns←()\nns.f←3\nns.{⍵+f}1\n{0::⎕DMX.(EN Message) ⋄ ÷0}0",
+        "#.x←3\nx\n:Namespace a\nf←{⍵+y}\n:EndNamespace\na.y←2",
+        "(8/2)⊤5\n9/0",
         "⎕CY'dfns'\npmat 3",
         ")load p2\nDEAL 3",
         "∇r←f x\nr←x\n∇\n∇f[1] r←2×x∇",
@@ -140,6 +145,7 @@ fn a_name_leads_to_the_definition_that_is_in_scope() {
         "∇f\n→▮end\n★end:\n∇",
         "g←1\n:Namespace s\n★g←{⍵}\n:EndNamespace\ns.▮g 1",
         "★g←1\n:Namespace s\ng←2\nh←{#.▮g}\n:EndNamespace",
+        "n←⎕NS⍬\nn.★f←{⍵}\nn.▮f 1",
         "★plus←+\ntimes←×\ninner←times.▮plus",
         "f←{★a b←⍵\n(▮a+\n",
     ] {
@@ -191,6 +197,7 @@ fn suggestions_are_glyphs_and_the_names_in_reach() {
         ("+/iota▮", 4, "⍳"),
         ("⎕i▮", 4, "⎕IO"),
         ("]expl▮", 5, "]explain"),
+        ("n←(zed:1)\nn.▮", 0, "zed"),
         ("∇f\n:endw▮", 5, ":EndWhile"),
         ("f←{qqq←1}\ng←{qqr←1 ⋄ qq▮}", 2, "qqr"),
         ("zz←1\n:Namespace s\nzy←1\n:EndNamespace\ns.z▮", 1, "zy"),
@@ -248,6 +255,22 @@ m←[
     assert_eq!(
         formatted("∇f\n[1]   :If 1\n[2]  2\n[3] :End\n  ∇"),
         "∇f\n[1]   :If 1\n[2]  2\n[3] :End\n∇"
+    );
+}
+
+#[test]
+fn the_columns_of_array_notation_stay_lined_up() {
+    for text in [
+        "m←[1 2 3\n   4 5 6]",
+        "n←(a:1\n   b:2)",
+        "t←[\n      1  2\n    100 20\n]",
+        "f←{\n    0:∘∘∘\n}",
+    ] {
+        assert_eq!(formatted(text), text);
+    }
+    assert_eq!(
+        formatted(" m←[1 2\n3 4]\nt←[\n 1\n10\n]"),
+        "m←[1 2\n   3 4]\nt←[\n     1\n    10\n]"
     );
 }
 

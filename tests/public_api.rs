@@ -377,6 +377,9 @@ fn a_notebook_runs_cells_and_an_editor_reads_documents() {
     assert_eq!(session.evaluate("≢⎕NR'twice'").unwrap().unwrap().numbers(), Some(vec![3.0]));
     assert!(session.inspect("twice 4", 2).unwrap().to_text().contains("Doubles."));
 
+    assert_eq!(session.complete_cell("1+twi 4", 5), (2, vec!["twice".into()]));
+    assert!(aplomb::Document::is_source("a.aplf"));
+
     let keyboard = session.keyboard();
     assert_eq!(keyboard.glyph_at_end("1+`i"), Some((2, '⍳')));
     let document = aplomb::Document::new("a.apl", "").revised(" x←y");

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use super::input::Lines;
 use super::{Session, Status};
 use crate::base::source::{Origin, Source};
-use crate::syntax::{Definition, Lexeme, SyntaxTree, without_dinput};
+use crate::syntax::{Definition, SyntaxTree, split_script, without_dinput};
 use crate::tools::document::{Document, Severity};
 use crate::tools::help;
+use crate::tools::highlight::Highlight;
 use crate::view::View;
 
 /// Whether a cell is ready to be run.
@@ -30,7 +31,7 @@ impl Session {
         self.vm.workspace.open_line.clear();
         let text = self.keyboard.translate(text);
         let mut lines = Lines::default();
-        for line in with_dels(&text).lines() {
+        for line in as_script(&text).lines() {
             self.vm.log.add_input("      ", line);
             let mut status = match self.gather(&mut lines, line, false) {
                 Ok(Some(chunk)) => self.run_entered(chunk, false),
@@ -51,7 +52,7 @@ impl Session {
     /// Whether a cell is ready. A function without `∇`s is open until a blank line ends it.
     pub fn readiness(&self, cell: &str) -> Readiness {
         let cell = self.keyboard.translate(cell);
-        let text = with_dels(&cell);
+        let text = as_script(&cell);
         let is_announced = without_dinput(&cell).len() < cell.len();
         let has_blank_end = cell.rsplit_once('\n').is_some_and(|(_, last)| last.trim().is_empty());
         let is_bare =
@@ -63,6 +64,37 @@ impl Session {
         let is_wrong =
             document.problems(self.keyboard).iter().any(|it| it.severity == Severity::Error);
         if is_wrong { Readiness::Wrong } else { Readiness::Whole }
+    }
+
+    /// What Tab does at a byte of a cell: the byte at which the text to be replaced starts,
+    /// and what could replace it. The names that the cell defines count, though it has not run.
+    pub fn complete_cell(&mut self, cell: &str, byte: usize) -> (usize, Vec<String>) {
+        let (before, keyboard) = (&cell[..cell.floor_char_boundary(byte)], self.keyboard);
+        if let Some((start, glyph)) = keyboard.glyph_at_end(before) {
+            return (start, vec![glyph.into()]);
+        }
+        let suggestions = Document::new("", cell).suggestions(before.len(), keyboard);
+        if let Some(first) = suggestions.first().filter(|it| it.text.starts_with(':')) {
+            return (
+                before.len() - first.typed,
+                suggestions.into_iter().map(|it| it.text).collect(),
+            );
+        }
+        let names = suggestions.into_iter().filter(|it| matches!(it.kind, Highlight::Name(_)));
+        let vocabulary = self.vocabulary().with_names(names.map(|it| it.text));
+        let line = before.rsplit('\n').next().unwrap_or(before);
+        let (start, choices) = vocabulary.complete(line);
+        let mut matches: Vec<String> = choices.into_iter().map(|choice| choice.text).collect();
+        matches.retain(|text| !text.trim().is_empty());
+        let kept = &before[..before.len() - line.len() + start];
+        match &matches[..] {
+            [] => (before.len(), matches),
+            // A glyph takes the place of any prefix before its name too.
+            [only] if only.chars().count() == 1 => {
+                (kept.trim_end_matches(keyboard.prefix()).len(), matches)
+            }
+            _ => (kept.len(), matches),
+        }
     }
 
     /// Help on what is at a byte of a cell, or else on the last glyph before it in its line.
@@ -80,18 +112,29 @@ impl Session {
     }
 }
 
-/// Puts `∇`s round a cell that is `]dinput`, a header and some lines.
-fn with_dels(cell: &str) -> Cow<'_, str> {
-    let function = without_dinput(cell).trim();
-    let Some((header, body)) = function.split_once('\n') else { return cell.into() };
-    let is_header = || {
-        let parsed = Definition::function(&Source::new(header, Origin::Session));
+/// A cell as a script would have it. If it is `]dinput`, a header and some lines, it gets `∇`s.
+fn as_script(cell: &str) -> Cow<'_, str> {
+    // This is what Dyalog's kernel has for pausing at errors.
+    if let Some(rest) = cell.trim_start().strip_prefix("%suspend ") {
+        return format!("]debug {rest}").into();
+    }
+    let announced = without_remarks(cell);
+    let function = without_remarks(without_dinput(announced)).trim_end();
+    let is_header = |line: &str| {
+        let parsed = Definition::function(&Source::new(line, Origin::Session));
         parsed.is_ok_and(|(_, definition)| !definition.is_dfn())
     };
-    if without_dinput(cell).len() == cell.len() || !is_header() {
+    let has_header = function.split_once('\n').is_some_and(|(first, _)| is_header(first));
+    if without_dinput(announced).len() == announced.len() || !has_header {
         return cell.into();
     }
-    let last = SyntaxTree::of_code(body.lines().last().unwrap_or_default());
-    let is_closed = last.lexeme(0) == Lexeme::Del && last.words.len() == 1;
-    format!("∇{function}{}", if is_closed { "" } else { "\n∇" }).into()
+    let opened = format!("∇{function}");
+    let is_closed = split_script(opened.lines())[0].is_whole;
+    if is_closed { opened } else { opened + "\n∇" }.into()
+}
+
+/// A text from its first line that has code.
+fn without_remarks(text: &str) -> &str {
+    let remarks = text.split_inclusive('\n').take_while(|line| !SyntaxTree::new(line).has_code());
+    &text[remarks.map(str::len).sum()..]
 }

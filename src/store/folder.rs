@@ -87,7 +87,8 @@ pub fn read_one(host: &mut dyn Host, file: &str) -> Option<Item> {
     Some(Item { spaces: Vec::new(), file: file.into(), script })
 }
 
-fn rank(file: &str) -> Option<usize> {
+/// When a file is loaded, if it is of one of Link's kinds.
+pub fn rank(file: &str) -> Option<usize> {
     EXTENSIONS.iter().position(|known| *known == stem_and_extension(file).1)
 }
 

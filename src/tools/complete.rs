@@ -47,6 +47,11 @@ impl Vocabulary {
         Vocabulary { names, workspaces: find::names(&mut *vm.host) }
     }
 
+    pub(crate) fn with_names(mut self, more: impl Iterator<Item = String>) -> Vocabulary {
+        self.names.extend(more);
+        self
+    }
+
     /// Completes a line, which is given up to the cursor. The result is the byte at which the text
     /// to be replaced starts, and what could replace it.
     pub fn complete(&self, line: &str) -> (usize, Vec<Choice>) {

@@ -58,7 +58,12 @@ def notebook(tmp_path):
 
 
 def test_a_cell_defines_its_function_afresh_each_time(notebook):
-    for start, end in [("]dinput\n", ""), ("\n]DINPUT ", "\n∇\n"), ("∇", "\n∇")]:
+    for start, end in [
+        ("]dinput\n", ""),
+        ("\n]DINPUT ", "\n∇\n"),
+        ("∇", "\n∇"),
+        ("⍝\n]dinput ⍝\n", ""),
+    ]:
         for factor in "23":
             assert notebook.run(f"{start}r←f n\nr←{factor}×n{end}")[1] == []
             assert notebook.text("f 1") == factor
@@ -82,7 +87,7 @@ def test_cells_that_were_waiting_behind_an_error_are_not_run(notebook):
 
 
 def test_input_comes_from_the_front_end(notebook):
-    assert notebook.text("1+⎕", ["2×3"]) == "7"
+    assert notebook.text("1+⎕", ["2`-3"]) == "7"
     assert notebook.text("⍞←'Name: ' ⋄ ⍞", ["🂡"]) == "Name: 🂡"
     assert notebook.run("⍞", allow_stdin=False)[0]["status"] == "error"
 
@@ -148,7 +153,9 @@ def test_another_programs_kernel_is_replaced_only_when_asked(tmp_path, monkeypat
         return subprocess.run(command, capture_output=True, check=False).returncode
 
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path))
-    spec = tmp_path / "kernels/dyalog-kernel/kernel.json"
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "p2").mkdir()
+    spec = tmp_path / "kernels/Dyalog-kernel/kernel.json"
     spec.parent.mkdir(parents=True)
     spec.write_text('{"argv": ["other"]}')
     assert (install("Dyalog-Kernel"), install("../up")) == (2, 2)

@@ -24,6 +24,8 @@ class TestProtocol(jupyter_kernel_test.KernelTests):
         {"text": "rho", "matches": ["⍴"]},
         {"text": "`gradeup", "matches": ["⍋"]},
         {"text": "⎕NG", "matches": ["⎕NGET"]},
+        {"text": ":Whi", "matches": [":While"]},
+        {"text": "loc←1\nlo", "matches": ["loc"]},
         {"text": "]expl", "matches": ["]explain"]},
     ]
     complete_code_samples: ClassVar = ["1+2", "f←{\n⍵\n}", "]dinput\nr←f x\nr←x\n"]

@@ -60,9 +60,15 @@ fn flags(options: &Options) -> Result<Vec<String>, String> {
         let mut trial = aplomb::Session::new(super::Native::without_terminal(options));
         trial.load(name).map_err(|error| error.to_string())?;
         // A kernel runs in its notebook's folder, and not in this one.
-        let paths = [name.clone(), format!("{name}.apl")].map(std::path::absolute);
-        let file = paths.into_iter().flatten().find(|path| path.exists());
-        flags.push(format!("--load={}", file.map_or(name.clone(), |it| it.display().to_string())));
+        let is_file =
+            [name, &format!("{name}.apl")].iter().any(|it| std::path::Path::new(it).is_file());
+        let is_built_in =
+            !is_file && trial.load_built_in(name.trim_start_matches("built-in:")).is_ok();
+        let path = std::path::absolute(name).map_err(|why| why.to_string())?;
+        flags.push(format!(
+            "--load={}",
+            if is_built_in { name.into() } else { path.to_string_lossy() }
+        ));
     }
     flags.extend(options.memory.map(|bytes| format!("--max-memory={bytes}")));
     flags.extend(options.sandbox.then(|| "--sandbox".into()));

@@ -9,8 +9,6 @@ use walkdir::{DirEntry, WalkDir};
 use super::super::lines::Lines;
 use super::{BAD_CALL, files, output, replace};
 
-const EXTENSIONS: [&str; 6] = ["apl", "apls", "aplf", "aplo", "apln", "dyalog"];
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Task {
     Lint,
@@ -32,9 +30,7 @@ fn sources_at(path: &Path) -> Vec<PathBuf> {
     let is_shown =
         |it: &DirEntry| it.depth() == 0 || !it.file_name().to_string_lossy().starts_with('.');
     let is_source = |it: &DirEntry| {
-        let extension = it.path().extension().unwrap_or_default();
-        it.file_type().is_file()
-            && EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+        it.path().is_file() && Document::is_source(&it.file_name().to_string_lossy())
     };
     let entries =
         WalkDir::new(path).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_shown);
@@ -47,6 +43,10 @@ fn one(task: Task, path: &Path, keyboard: Keyboard) -> u8 {
     let name = path.display().to_string();
     let bytes = match if name == "-" { files::read_all(io::stdin()) } else { files::read(path) } {
         Ok(bytes) => bytes,
+        Err(_) if path.is_dir() => {
+            output::message(&format!("aplomb: there are no APL files in {name}\n"));
+            return BAD_CALL;
+        }
         Err(why) => {
             output::message(&format!("aplomb: cannot read {name}: {why}\n"));
             return BAD_CALL;

@@ -6,14 +6,14 @@ use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
-use aplomb::{Host, Interrupt, Report, Unshown, View};
+use aplomb::{Host, Interrupt, Keyboard, Report, Unshown, View};
 use serde_json::{Value as Json, json};
 
 use super::super::web::engine::passed_on::machine_methods;
 use super::outbox::{Both, Outbox, Output};
 use super::sockets::Channel;
 
-/// A result with more items than this is shown by its corners.
+/// A result with more items than this, or ten times as many bytes of text, is shown by its corners.
 const LARGE: usize = 100_000;
 
 /// After so many results, a cell is in a loop, and the rest are shown as plain text.
@@ -28,6 +28,7 @@ pub struct Desk {
     pub input: Channel,
     pub outbox: Arc<Mutex<Outbox>>,
     pub interrupt: RefCell<Interrupt>,
+    pub keyboard: Cell<Keyboard>,
     /// The latest report, and the words that came after it. If the cell fails, it is the error.
     pub report: RefCell<Option<(Report, String)>>,
     /// What the reply is to ask the front end to do.
@@ -96,7 +97,9 @@ impl Host for NotebookHost {
             {
                 let items =
                     shown.value().shape().iter().fold(1_usize, |all, &it| all.saturating_mul(it));
-                let text = if items > LARGE { shown.to_corners() } else { view.to_text() };
+                let whole =
+                    (items <= LARGE).then(|| view.to_text()).filter(|it| it.len() <= 10 * LARGE);
+                let text = whole.unwrap_or_else(|| shown.to_corners());
                 let lines = text.strip_suffix('\n').unwrap_or(&text);
                 desk.results.borrow_mut().push(lines.into());
                 Output::Result(Both { html: View::Output(lines.into()).to_html(), text })
@@ -122,18 +125,16 @@ impl Host for NotebookHost {
     }
 
     fn read_line(&mut self, prompt: &str) -> Option<String> {
-        let desk = &self.0;
+        // Only `⎕` gives blanks for a prompt.
+        let (desk, is_code) = (&self.0, !prompt.is_empty() && prompt.trim().is_empty());
         desk.show_report();
         let mut outbox = desk.outbox();
         if outbox.request().content["allow_stdin"] == false {
             return None;
         }
         // `⎕` and `⍞` have written their prompts already, and Jupyter shows one beside its box.
-        let prompt = if prompt.trim().is_empty() {
-            outbox.take_prompt(!prompt.is_empty())
-        } else {
-            prompt.into()
-        };
+        let prompt =
+            if prompt.trim().is_empty() { outbox.take_prompt(is_code) } else { prompt.into() };
         outbox.flush();
         // An answer that came after an interrupt was for an earlier question.
         desk.input.incoming.try_iter().for_each(drop);
@@ -144,8 +145,12 @@ impl Host for NotebookHost {
         desk.input.send(&request, "input_request", &json!({"prompt": prompt, "password": false}));
         while !desk.interrupt.borrow().is_raised() {
             if let Ok(answer) = desk.input.incoming.recv_timeout(GLANCE) {
-                // A console sends Ctrl-D for the end of input.
-                return Some(answer.text("value").into()).filter(|line| line != "\u{4}");
+                return match answer.text("value") {
+                    // A console sends Ctrl-D for the end of input.
+                    "\u{4}" => None,
+                    line if is_code => Some(desk.keyboard.get().translate(line)),
+                    line => Some(line.into()),
+                };
             }
         }
         None

@@ -11,14 +11,14 @@ use serde_json::{Value as Json, json};
 pub fn install(name: &str, may_replace: bool, flags: &[String]) -> Result<String, String> {
     let program = current_exe().map_err(|why| format!("cannot tell where aplomb is: {why}"))?;
     let own = users_folder().ok_or("cannot find your home folder. Set JUPYTER_DATA_DIR")?;
-    let named = |data: &PathBuf| data.join("kernels").join(name);
     // Jupyter takes the first kernel of a name that it finds, and looks in the shared folders last.
-    let earlier: Vec<PathBuf> = earlier_folders(&program).iter().chain([&own]).map(named).collect();
-    let shared: Vec<PathBuf> = shared_folders().iter().map(named).collect();
-    let is_taken = |folder: &&PathBuf| folder.join("kernel.json").exists();
-    let other = earlier.iter().chain(&shared).filter(is_taken).find(|folder| !is_ours(folder));
-    if let Some(other) = other
-        .filter(|_| !may_replace && !earlier.iter().find(is_taken).is_some_and(|it| is_ours(it)))
+    let nearby =
+        earlier_folders(&program).iter().chain([&own]).find_map(|data| kernel_in(data, name));
+    let in_force =
+        nearby.clone().or_else(|| shared_folders().iter().find_map(|data| kernel_in(data, name)));
+    let other = in_force.filter(|folder| !is_ours(folder));
+    if let Some(other) = &other
+        && !may_replace
     {
         return Err(format!(
             "another program has the kernel {name}, in {}\nAdd --force to take its place, or choose another name with --as",
@@ -26,10 +26,10 @@ pub fn install(name: &str, may_replace: bool, flags: &[String]) -> Result<String
         ));
     }
 
-    let folder = earlier.iter().find(is_taken).cloned().unwrap_or(named(&own));
+    let folder = nearby.unwrap_or(own.join("kernels").join(name));
     let (file, mut report) = (folder.join("kernel.json"), String::new());
     let failed = |why| format!("cannot write {}: {why}", file.display());
-    if other == Some(&folder) {
+    if other.as_ref() == Some(&folder) {
         let mut names = (1..).map(|number| folder.join(format!("kernel.json.old{number}")));
         let kept = names.find(|it| !it.exists()).unwrap_or_default();
         fs::rename(&file, &kept).map_err(failed)?;
@@ -53,6 +53,13 @@ pub fn install(name: &str, may_replace: bool, flags: &[String]) -> Result<String
         "{report}The kernel {name} is installed in {}\nJupyter lists it as {label}.\n",
         folder.display()
     ))
+}
+
+/// The folder of the kernel of a name, in any letter case, if one of Jupyter's folders has it.
+fn kernel_in(data: &Path, name: &str) -> Option<PathBuf> {
+    let entries = fs::read_dir(data.join("kernels")).ok()?.flatten();
+    let named = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(name));
+    named.map(|entry| entry.path()).find(|folder| folder.join("kernel.json").exists())
 }
 
 fn is_ours(folder: &Path) -> bool {

@@ -34,13 +34,14 @@ impl Kernel {
     pub fn new(connection: &Json, machine: impl Host + 'static) -> Result<Kernel, String> {
         let Sockets { shell, control, input, publisher } = Sockets::open(connection)?;
         let outbox = Arc::new(Mutex::new(Outbox::new(publisher.clone(), Message::default(), 0)));
-        let (interrupt, report, payloads, results, is_paging) = Default::default();
+        let (interrupt, keyboard, report, payloads, results, is_paging) = Default::default();
         let machine: RefCell<Box<dyn Host>> = RefCell::new(Box::new(machine));
         let desk = Desk {
             machine,
             input,
             outbox: outbox.clone(),
             interrupt,
+            keyboard,
             report,
             payloads,
             results,
@@ -105,7 +106,11 @@ impl Kernel {
         let cursor = code.char_indices().nth(characters).map_or(code.len(), |(byte, _)| byte);
         match request.kind() {
             "execute_request" => self.execute(request),
-            "complete_request" => self.complete(&code[..cursor]),
+            "complete_request" => {
+                let (start, matches) = self.session.complete_cell(code, cursor);
+                let [start, end] = [start, cursor].map(|byte| code[..byte].chars().count());
+                json!({"matches": matches, "cursor_start": start, "cursor_end": end, "metadata": {}})
+            }
             "inspect_request" => {
                 let data = self.session.inspect(code, cursor).map(|view| both(&view).data());
                 json!({"found": data.is_some(), "data": data.unwrap_or(json!({})), "metadata": {}})
@@ -132,6 +137,7 @@ impl Kernel {
         desk.outbox().publish("execute_input", &json!({"code": code, "execution_count": count}));
         desk.is_paging.set(code.trim_start().to_lowercase().starts_with(")help"));
 
+        desk.keyboard.set(self.session.keyboard());
         let status = self.session.run_cell(code);
         let result = desk.results.take().pop();
         if is_kept {
@@ -184,36 +190,6 @@ impl Kernel {
                 json!({"status": "error", "ename": it.name(), "evalue": it.message(), "traceback": [it.to_string()]})
             }
         }
-    }
-
-    /// Does what Tab does in the REPL, to the text before the cursor.
-    fn complete(&mut self, before: &str) -> Json {
-        let (keyboard, line) =
-            (self.session.keyboard(), before.rsplit('\n').next().unwrap_or(before));
-        let (start, matches) = match keyboard.glyph_at_end(line) {
-            Some((start, glyph)) => (start, vec![glyph.to_string()]),
-            None => {
-                let (start, choices) = self.session.vocabulary().complete(line);
-                let mut matches: Vec<String> =
-                    choices.into_iter().map(|choice| choice.text).collect();
-                matches.retain(|text| !text.trim().is_empty());
-                // A glyph takes the place of any prefix before its name too.
-                let is_glyph = matches!(&matches[..], [only] if only.chars().count() == 1);
-                let bare = line[..start].trim_end_matches(keyboard.prefix()).len();
-                (
-                    if matches.is_empty() {
-                        line.len()
-                    } else if is_glyph {
-                        bare
-                    } else {
-                        start
-                    },
-                    matches,
-                )
-            }
-        };
-        let end = before.chars().count();
-        json!({"matches": matches, "cursor_start": end - line[start..].chars().count(), "cursor_end": end, "metadata": {}})
     }
 }
 

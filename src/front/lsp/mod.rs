@@ -17,8 +17,16 @@ use open_file::OpenFile;
 /// Problems are looked for when the editor has been quiet this long, so that they hold up nothing.
 const LULL: Duration = Duration::from_millis(2);
 
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    New,
+    Serving,
+    ShutDown,
+}
+
 struct Server {
     keyboard: Keyboard,
+    stage: Stage,
     /// Whether the editor can show Markdown in a pop-up.
     takes_markdown: bool,
     /// By their addresses.
@@ -30,15 +38,9 @@ struct Server {
 /// Serves an editor on standard input and output, until it says to exit.
 pub fn serve(keyboard: Keyboard) -> Result<(), String> {
     let (connection, threads) = Connection::stdio();
-    let about = json!({"name": "aplomb", "version": env!("CARGO_PKG_VERSION")});
-    let greeting = json!({"capabilities": answers::capabilities(keyboard), "serverInfo": about});
-    let (id, editor) = connection.initialize_start().map_err(|why| why.to_string())?;
-    connection.initialize_finish(id, greeting).map_err(|why| why.to_string())?;
-
-    let formats = editor["capabilities"]["textDocument"]["hover"]["contentFormat"].as_array();
-    let takes_markdown = formats.is_some_and(|formats| formats.contains(&json!("markdown")));
-    let (files, changed) = Default::default();
-    let was_shut_down = Server { keyboard, takes_markdown, files, changed }.run(&connection);
+    let (takes_markdown, files, changed) = Default::default();
+    let was_shut_down =
+        Server { keyboard, stage: Stage::New, takes_markdown, files, changed }.run(&connection);
     drop(connection);
     threads.join().map_err(|why| why.to_string())?;
     if was_shut_down { Ok(()) } else { Err("the editor left without a shutdown request".into()) }
@@ -49,7 +51,7 @@ impl Server {
     fn run(&mut self, connection: &Connection) -> bool {
         // If the editor has gone, the next read will show it.
         let send = |message: Message| drop(connection.sender.send(message));
-        let mut is_shut_down = false;
+
         loop {
             let message = connection.receiver.recv_timeout(LULL).or_else(|_| {
                 while let Some(news) = self.next_problems() {
@@ -58,18 +60,13 @@ impl Server {
                 connection.receiver.recv()
             });
             match message {
-                Err(_) => return is_shut_down,
-                Ok(Message::Notification(notice)) if notice.method == "exit" => {
-                    return is_shut_down;
-                }
+                Err(_) => break,
+                Ok(Message::Notification(notice)) if notice.method == "exit" => break,
                 Ok(Message::Notification(notice)) => self.take_note(&notice.method, &notice.params),
                 Ok(Message::Request(Request { id, method, params })) => {
-                    let answer = match is_shut_down {
-                        true => Err((ErrorCode::InvalidRequest, "aplomb has shut down".into())),
-                        false => guarded(|| self.answer(&method, &params))
-                            .unwrap_or(Err((ErrorCode::InternalError, "a bug in aplomb".into()))),
-                    };
-                    is_shut_down |= method == "shutdown";
+                    let answer = guarded(|| self.take_request(&method, &params));
+                    let answer =
+                        answer.unwrap_or(Err((ErrorCode::InternalError, "a bug in aplomb".into())));
                     send(Message::Response(match answer {
                         Ok(result) => Response { id, response_result: Ok(result) },
                         Err((code, why)) => Response::new_err(id, code as i32, why),
@@ -77,6 +74,31 @@ impl Server {
                 }
                 Ok(Message::Response(_)) => {}
             }
+        }
+        self.stage == Stage::ShutDown
+    }
+
+    fn take_request(&mut self, method: &str, params: &Json) -> Result<Json, (ErrorCode, String)> {
+        match (self.stage, method) {
+            (Stage::New, "initialize") => {
+                let formats =
+                    params["capabilities"]["textDocument"]["hover"]["contentFormat"].as_array();
+                self.takes_markdown = formats.is_some_and(|it| it.contains(&json!("markdown")));
+                self.stage = Stage::Serving;
+                let about = json!({"name": "aplomb", "version": env!("CARGO_PKG_VERSION")});
+                Ok(
+                    json!({"capabilities": answers::capabilities(self.keyboard), "serverInfo": about}),
+                )
+            }
+            (Stage::New, _) => {
+                Err((ErrorCode::ServerNotInitialized, "initialize comes first".into()))
+            }
+            (Stage::Serving, "shutdown") => {
+                self.stage = Stage::ShutDown;
+                Ok(Json::Null)
+            }
+            (Stage::Serving, _) => self.answer(method, params),
+            (Stage::ShutDown, _) => Err((ErrorCode::InvalidRequest, "aplomb has shut down".into())),
         }
     }
 
@@ -118,7 +140,6 @@ impl Server {
             self.files.get(uri).ok_or((ErrorCode::InvalidParams, format!("{uri} is not open")));
         let byte = |file: &OpenFile| file.byte_at(&params["position"]);
         match method.strip_prefix("textDocument/").unwrap_or(method) {
-            "shutdown" => Ok(Json::Null),
             "hover" => file.map(|it| answers::hover(it, byte(it), keyboard, self.takes_markdown)),
             "completion" => {
                 let is_asked_for =

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Document;
-use super::names::{Defined, Mention, NameKind, Owner, Sort};
+use super::names::{Defined, MEMBERS, Mention, NameKind, Owner, Sort};
 use crate::base::error::start_of;
 use crate::base::source::Symbol;
 use crate::syntax::{Lexeme, SyntaxTree};
@@ -47,7 +47,9 @@ impl Document {
             tree.get(at).map(|it| start + it.span.start as usize..start + it.span.end as usize);
         let is_prose = matches!(tree.lexeme(at), Lexeme::Comment | Lexeme::Text | Lexeme::OpenText);
         let word = word.filter(|word| word.start == byte || word.start < byte && !is_prose);
-        if let Some((word, topic)) = word.zip(topic_of(&tree, at))
+        let is_path = self.names.mention_at(byte + 1).is_some_and(|it| it.owner != Owner::None)
+            && tree.lexeme(at) == Lexeme::Dot;
+        if let Some((word, topic)) = word.zip(topic_of(&tree, at)).filter(|_| !is_path)
             && let Some(help) = help_on(&topic, keyboard, COLUMNS)
         {
             return Some((word, help));
@@ -65,6 +67,9 @@ impl Document {
         let start = SyntaxTree::new(line).last_name_start();
         let scopes: Vec<usize> = match line[..start].strip_suffix('.') {
             Some(path) if let Some(space) = self.space_before(path, byte) => vec![space],
+            Some(path) if path.ends_with(|c: char| c.is_alphanumeric() || "⍺⍵]".contains(c)) => {
+                vec![MEMBERS]
+            }
             _ => self.names.outward(self.names.scope_at(byte)).collect(),
         };
         let members = scopes.iter().flat_map(|&scope| &self.names.scopes[scope].members);
@@ -87,7 +92,9 @@ impl Document {
 
     /// Only a run can tell what the `a` of `a.b` is, so any `b` of the file is the best guess.
     fn meaning(&self, mention: &Mention) -> Option<&Defined> {
-        let guess = self.names.find_anywhere(mention.name).filter(|_| mention.owner != Owner::None);
+        let anywhere =
+            self.names.find_anywhere(mention.name).filter(|_| mention.owner != Owner::None);
+        let guess = self.names.find(mention.name, MEMBERS).or(anywhere);
         Some(&self.names.defined[mention.meaning.or(guess)?])
     }
 

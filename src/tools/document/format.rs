@@ -1,4 +1,4 @@
-//! Sets each line in as far as it is deep, and lines up the comments of each paragraph.
+//! Sets each line in, and lines up the comments of each paragraph.
 //!
 //! ```text
 //! mean←{                    mean←{
@@ -14,7 +14,7 @@ use std::ops::Range;
 use super::pieces::{Piece, is_blank};
 use super::{Document, Problem};
 
-use crate::syntax::{ChunkKind, INDENT, Lexeme, SyntaxTree, line_depths};
+use crate::syntax::{ChunkKind, INDENT, Lexeme, SyntaxTree, indents};
 use crate::tools::keyboard::Keyboard;
 use crate::view::measure::width;
 
@@ -97,7 +97,7 @@ impl Document {
         let tree = SyntaxTree::new(&self.code[lines.clone()]);
         let words = tree.words.split(|word| word.lexeme == Lexeme::Newline);
         let (mut start, mut starts_paragraph) = (lines.start, false);
-        for ((line, words), depth) in tree.text.split('\n').zip(words).zip(line_depths(&tree)) {
+        for ((line, words), indent) in tree.text.split('\n').zip(words).zip(indents(&tree)) {
             // The file's own line has the `∇`, and may start with a byte order mark.
             let whole = self.text[start..start + line.len()].trim_end_matches('\r');
             let written = whole.trim_start_matches('\u{feff}');
@@ -112,7 +112,7 @@ impl Document {
             let comment = comment.filter(|_| piece.kind != ChunkKind::Command);
             let comment = comment.map(|word| lines.start + word.span.start as usize);
             let code = comment.map(|at| self.text[margin.end..at].trim_end_matches(is_blank).len());
-            let indent = if content.is_empty() { 0 } else { INDENT * (piece.depth + depth) };
+            let indent = if content.is_empty() { 0 } else { INDENT * piece.depth + indent };
             rows.push(Row {
                 indent: if is_listed { margin.len() } else { indent },
                 gap: code

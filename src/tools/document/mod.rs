@@ -80,6 +80,14 @@ impl Document {
         Document { sound: self.sound, ..Document::new(&self.name, text) }
     }
 
+    /// Whether a file of this name is APL, going by its extension.
+    pub fn is_source(name: &str) -> bool {
+        let (stem, extension) = find::stem_and_extension(name);
+        // Link keeps plain text in such files as `names.vec.apla`.
+        let is_array = extension == "apla" && find::stem_and_extension(stem).1.is_empty();
+        is_array || find::has_workspace_extension(name)
+    }
+
     /// The text that it was made from.
     pub fn text(&self) -> &str {
         &self.text

@@ -16,6 +16,10 @@ use crate::base::source::Symbol;
 use crate::runtime::Class;
 use crate::syntax::{ChunkKind, SyntaxTree};
 
+/// The scope of whatever is assigned after a dot, as in `game.score←0`. Only a run can tell which
+/// namespace that is in.
+pub const MEMBERS: usize = 1;
+
 /// What a name has been defined as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -129,10 +133,12 @@ impl Names {
     pub fn of(code: &str, pieces: &[Piece]) -> Names {
         let mut names = Names::default();
         let mut spaces = vec![names.open(Sort::Space, None, 0..code.len())];
+        names.open(Sort::Space, Some(0), 0..0);
         for piece in pieces.iter().filter(|piece| !piece.is_ending) {
             spaces.truncate(piece.depth + 1);
             let (tree, space) = (SyntaxTree::new(&code[piece.code.clone()]), spaces[piece.depth]);
-            let mut reader = Reader { names: &mut names, tree: &tree, piece, scope: space };
+            let mut reader =
+                Reader { names: &mut names, tree: &tree, piece, scope: space, elsewhere_until: 0 };
             match piece.kind {
                 ChunkKind::Script => spaces.push(reader.script()),
                 ChunkKind::Function => reader.function(),
@@ -167,7 +173,7 @@ impl Names {
     pub fn scope_at(&self, byte: usize) -> usize {
         let last = self.scopes.partition_point(|scope| scope.bytes.start <= byte).saturating_sub(1);
         let mut around = std::iter::successors(Some(last), |&scope| self.scopes[scope].parent);
-        around.find(|&scope| byte <= self.scopes[scope].bytes.end).unwrap_or(0)
+        around.find(|&scope| scope != MEMBERS && byte <= self.scopes[scope].bytes.end).unwrap_or(0)
     }
 
     /// What a name stands for in a scope.

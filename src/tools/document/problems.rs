@@ -7,15 +7,15 @@ use std::rc::Rc;
 use hashbrown::{HashMap, HashSet};
 
 use super::Document;
-use super::names::{Mention, NameKind, Owner, Sort};
+use super::names::{MEMBERS, Mention, NameKind, Owner, Sort};
 use super::pieces::Piece;
 use crate::array::Value;
-use crate::base::error::{Cause, Error, Kind, Result};
+use crate::base::error::{Cause, Error, Result};
 use crate::base::source::{Origin, Site, Source, Span, Symbol};
 use crate::compile::{self, Subject};
 use crate::prim::{Operator, OperatorKind, PRIMITIVES, Settings};
 use crate::runtime::{Binding, Class, Namespace, Operation, Place, Program, Space, SystemName};
-use crate::store::{find, load};
+use crate::store::{folder, load};
 use crate::syntax::{ChunkKind, CommandLine, Definition, Lexeme, SyntaxTree};
 
 use crate::tools::hints;
@@ -68,8 +68,7 @@ impl Document {
 
     /// Whether all the names that it can use are in its text.
     fn stands_alone(&self) -> bool {
-        let is_part = ["aplf", "aplo", "apln", "apla", "aplc", "apli", "dyalog"]
-            .contains(&&*find::stem_and_extension(&self.name).1);
+        let is_part = folder::rank(&self.name).is_some();
         !is_part && !self.names.may_be_others
     }
 }
@@ -95,6 +94,7 @@ impl<'a> Checker<'a> {
     fn check(mut self, wants_all: bool) -> Vec<Problem> {
         if let Some(error) = &self.document.refusal {
             self.add(error, 0..0, Severity::Error);
+            self.problems[0].spoils_layout = true;
         }
         let (document, was_quick) = (self.document, quick::is_on());
         quick::switch(false);
@@ -129,7 +129,8 @@ impl<'a> Checker<'a> {
         for mention in names.mentions_among(piece.code.clone()) {
             let defined =
                 mention.meaning.map(|it| (names.defined[it].class, names.defined[it].kind as u8));
-            (defined, names.is_certain(mention)).hash(&mut hasher);
+            (defined, names.is_certain(mention), names.find(mention.name, MEMBERS).is_some())
+                .hash(&mut hasher);
         }
         hasher.finish()
     }
@@ -190,8 +191,12 @@ impl<'a> Checker<'a> {
         is_clear: &dyn Fn(usize) -> bool,
     ) -> bool {
         let names = &self.document.names;
-        let is_undefined =
-            |it: &&Mention| it.meaning.is_none() && it.owner == Owner::None && self.stands_alone;
+        let is_undefined = |it: &&Mention| {
+            it.meaning.is_none()
+                && it.owner == Owner::None
+                && names.find(it.name, MEMBERS).is_none()
+                && self.stands_alone
+        };
         let undefined: Vec<&Mention> =
             names.mentions_among(piece.code.clone()).iter().filter(is_undefined).collect();
         for Mention { name, bytes, .. } in &undefined {
@@ -246,7 +251,8 @@ impl<'a> Checker<'a> {
         let message =
             if severity == Severity::Error { format!("{name}: {message}") } else { message };
         let hint = self.hint(error, bytes.start).or_else(|| error.hint.clone());
-        let spoils_layout = error.kind != Kind::Nonce;
+        // A `⍝` between two `"`s may not be meant as a comment.
+        let spoils_layout = error.cause == Cause::Stray;
         self.problems.push(Problem { bytes, severity, message, hint, spoils_layout });
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::assignments;
-use super::names::{Mention, NameKind, Names, Owner, Sort};
+use super::names::{MEMBERS, Mention, NameKind, Names, Owner, Sort};
 use super::pieces::Piece;
 use crate::base::limits::MAX_NESTING;
 use crate::base::source::{Origin, Source, Symbol};
@@ -21,6 +21,8 @@ pub struct Reader<'a> {
     pub piece: &'a Piece,
     /// The scope of the word in hand.
     pub scope: usize,
+    /// The place after a bracket that follows a dot, as in `⎕DMX.(EN Message)`, while in there.
+    pub elsewhere_until: isize,
 }
 
 /// A bracket that has been opened and not closed.
@@ -119,6 +121,9 @@ impl Reader<'_> {
                 Lexeme::Assign => next_dfn = self.assignment(at),
 
                 Lexeme::Open(bracket) => {
+                    if self.owner(at) != Owner::None {
+                        self.elsewhere_until = self.elsewhere_until.max(tree.after(at));
+                    }
                     let outer = self.scope;
                     if bracket == '{' && open.len() < MAX_NESTING {
                         let bytes = self.bytes(at..tree.after(at));
@@ -127,6 +132,10 @@ impl Reader<'_> {
                     open.push(Open { bracket, outer, name: next_dfn.take(), operands: 0 });
                 }
                 Lexeme::Close(_) => open.pop().into_iter().for_each(|it| self.close(it)),
+                // It means nothing there, which a warning will say.
+                Lexeme::Argument if self.names.scopes[self.scope].sort != Sort::Dfn => {
+                    _ = self.mention(at)
+                }
                 Lexeme::Argument if tree.word(at).chars().count() == 2 => {
                     let mut around = open.iter_mut().rev().take(MAX_NESTING);
                     if let Some(dfn) = around.find(|it| it.bracket == '{') {
@@ -148,7 +157,11 @@ impl Reader<'_> {
 
     fn check_reach(&mut self, at: isize) {
         let word = self.tree.word(at);
-        self.names.may_be_others |= MAKES_NAMES.iter().any(|it| it.eq_ignore_ascii_case(word));
+        // With no left argument, `⎕NS` makes no name.
+        let is_harmless =
+            word.eq_ignore_ascii_case("⎕NS") && self.tree.lexeme(at - 1) == Lexeme::Assign;
+        self.names.may_be_others |=
+            !is_harmless && MAKES_NAMES.iter().any(|it| it.eq_ignore_ascii_case(word));
     }
 
     fn is_keyword(&self, at: isize) -> bool {
@@ -163,7 +176,10 @@ impl Reader<'_> {
         let has_colon = matches!(tree.lexeme(at + 1), Lexeme::Colon | Lexeme::DoubleColon);
         match bracket {
             // This is a member of the namespace `(name:value)`.
-            Some('(') if has_colon => self.names.mentions[mention].owner = Owner::Unknown,
+            Some('(') if has_colon => self.member(mention),
+            _ if tree.lexeme(at - 1) == Lexeme::Dot && tree.lexeme(at + 1) == Lexeme::Assign => {
+                self.member(mention)
+            }
             None if is_in_tradfn && has_colon && tree.starts_statement(at) => {
                 self.localise(mention, NameKind::Label, Class::Array)
             }
@@ -173,6 +189,12 @@ impl Reader<'_> {
             _ if is_in_for => _ = self.names.assign(mention, Class::Array),
             _ => {}
         }
+    }
+
+    fn member(&mut self, mention: usize) {
+        let owner = &mut self.names.mentions[mention].owner;
+        *owner = if *owner == Owner::None { Owner::Unknown } else { *owner };
+        self.names.define(mention, MEMBERS, Class::Array, false);
     }
 
     /// Defines the names before an arrow. If a dfn is all that follows, its class is not known until
@@ -233,16 +255,21 @@ impl Reader<'_> {
         self.scope = outer;
     }
 
-    fn mention(&mut self, at: isize) -> usize {
+    fn owner(&self, at: isize) -> Owner {
         let tree = self.tree;
-        let owner = match tree.lexeme(at - 2) {
+        match tree.lexeme(at - 2) {
+            _ if at < self.elsewhere_until => Owner::Unknown,
             _ if tree.lexeme(at - 1) != Lexeme::Dot => Owner::None,
             Lexeme::Glyph(_) | Lexeme::Close('}') => Owner::None,
             Lexeme::Name if !self.is_keyword(at - 2) => Owner::Named,
             Lexeme::Space if tree.word(at - 2) == "#" => Owner::Root,
             Lexeme::Space if tree.lexeme(at - 3) != Lexeme::Dot => Owner::Parent,
             _ => Owner::Unknown,
-        };
+        }
+    }
+
+    fn mention(&mut self, at: isize) -> usize {
+        let (tree, owner) = (self.tree, self.owner(at));
         let (name, bytes) = (Symbol::new(tree.word(at)), self.bytes(at..at + 1));
         self.names.mentions.push(Mention { name, bytes, scope: self.scope, owner, meaning: None });
         self.names.mentions.len() - 1

@@ -98,6 +98,10 @@ fn star_for_times(line: &Line, at: isize, keyboard: Keyboard) -> Option<String> 
 /// `3/2`, `{⍵/2}`, `(a+b)/2` or `(+/v)/≢v`.
 fn slash_for_divide(line: &Line, at: isize, keyboard: Keyboard) -> Option<String> {
     let (a, b) = between_numbers(line, at, "/").or_else(|| quotient(line, at))?;
+    // No one divides by 0 or 1, but many make a vector of them. And `8/2` is the way to write a radix.
+    if matches!(b, "0" | "1") || line.places().any(|at| line.is_glyph(at, "⊤⊥")) {
+        return None;
+    }
     Some(format!("{a}/{b} is {b} repeated {a} times. Divide is {}.", with_key('÷', keyboard)))
 }
 
@@ -113,7 +117,6 @@ fn quotient<'a>(line: &Line<'a>, at: isize) -> Option<(&'a str, &'a str)> {
         && line.is_glyph(at + 1, "≢⍴")
         && line.slice(start + 3..at - 1) == line.word(at + 2);
     let end = if is_mean { at + 3 } else { at + 2 };
-    // No one divides by 0 or 1, but many make a vector of them.
     let is_divisor = parse_number(line.word(at + 1)).and_then(|n| n.as_real()) > Some(1.0);
     let is_amount = match line.lexeme(start) {
         Lexeme::Argument => line.word(start).chars().count() == 1,
@@ -128,9 +131,8 @@ fn quotient<'a>(line: &Line<'a>, at: isize) -> Option<(&'a str, &'a str)> {
         || line.is_glyph(before, "+-×÷⌊⌈")
         || line.lexeme(before) == Lexeme::Del)
         && (line.ends_statement(after) || line.is_glyph(after, "+-×÷*"));
-    // `n/2` is also the way to write a radix.
-    let has_radix = || line.places().any(|at| line.is_glyph(at, "⊤⊥"));
-    ((is_mean || is_amount && is_divisor) && is_in_arithmetic && !has_radix())
+
+    ((is_mean || is_amount && is_divisor) && is_in_arithmetic)
         .then(|| (line.quote(start..at), line.quote(at + 1..end)))
 }
 

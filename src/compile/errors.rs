@@ -53,8 +53,10 @@ fn certain_error(
         let mut checks = code.bound.pop()?.checks;
         checks.retain(|check| (check.0 as usize) < failed_at);
         for (i, &(address, class)) in checks.iter().enumerate().skip(decided) {
-            let Some(spans) = code.spans.get(address as usize) else { continue };
-            for other in CLASSES.into_iter().filter(|&it| it != class && !is_certain(spans.caret)) {
+            if is_certain(code.spans[address as usize].caret) {
+                continue;
+            }
+            for other in CLASSES.into_iter().filter(|&it| it != class) {
                 ways.push(checks[..i].iter().map(|check| check.1).chain([other]).collect());
             }
             if ways.len() > MOST_WAYS {

@@ -67,9 +67,8 @@ impl Session {
     /// Fails if a header alone would take the place of a function that has lines.
     pub(super) fn refuse_emptying(&self, text: &str) -> Result<()> {
         let header = Some(text.trim_end()).filter(|text| !text.contains('\n'));
-        let defined =
-            header.and_then(|it| Definition::function(&Source::new(it, Origin::Session)).ok());
-        let Some((name, _)) = defined.filter(|(_, new)| !new.is_dfn()) else { return Ok(()) };
+        let new = header.and_then(Definition::of_header);
+        let Some(name) = new.and_then(|it| Some(it.header()?.name)) else { return Ok(()) };
         let Binding::Operation(old) = self.vm.space().get(name) else { return Ok(()) };
         if old.closure().is_some_and(|old| old.program.definition.steps.len() == 1) {
             return Ok(());

@@ -24,9 +24,13 @@ pub struct KnownFile {
 const LONGEST_COMPARED: usize = 1 << 20;
 
 /// One spelling for `p2.apl` and `./p2.apl`.
-pub fn plain_path(path: &str) -> &str {
-    let rest = path.strip_prefix('.').and_then(|rest| rest.strip_prefix(std::path::is_separator));
-    rest.map_or(path, plain_path)
+pub fn plain_path(mut path: &str) -> &str {
+    while let Some(rest) =
+        path.strip_prefix('.').and_then(|it| it.strip_prefix(std::path::is_separator))
+    {
+        path = rest;
+    }
+    path
 }
 
 impl Session {

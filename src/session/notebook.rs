@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::input::Lines;
 use super::{Session, Status};
-use crate::base::source::{Origin, Source};
+
 use crate::syntax::{Definition, SyntaxTree, split_script, without_dinput};
 use crate::tools::document::{Document, Severity};
 use crate::tools::help;
@@ -100,13 +100,13 @@ impl Session {
     /// Help on what is at a byte of a cell, or else on the last glyph before it in its line.
     pub fn inspect(&mut self, cell: &str, byte: usize) -> Option<View> {
         let document = Document::new("", cell);
-        let own = document.name_at(byte).filter(|name| help::is_own_name(&self.vm, name));
-        if let Some(name) = own {
+        let name = document.name_at(byte);
+        if let Some(name) = name.filter(|name| help::is_own_name(&self.vm, name)) {
             return self.help(name).ok();
         }
         match document.help_at(byte, self.keyboard) {
             Some((_, view)) => Some(view),
-            None if document.name_at(byte).is_some() => None,
+            None if name.is_some() => None,
             None => help::help_on(&help::topic_at(cell, byte)?, self.keyboard, 80),
         }
     }
@@ -120,11 +120,8 @@ fn as_script(cell: &str) -> Cow<'_, str> {
     }
     let announced = without_remarks(cell);
     let function = without_remarks(without_dinput(announced)).trim_end();
-    let is_header = |line: &str| {
-        let parsed = Definition::function(&Source::new(line, Origin::Session));
-        parsed.is_ok_and(|(_, definition)| !definition.is_dfn())
-    };
-    let has_header = function.split_once('\n').is_some_and(|(first, _)| is_header(first));
+    let has_header =
+        function.split_once('\n').is_some_and(|(first, _)| Definition::of_header(first).is_some());
     if without_dinput(announced).len() == announced.len() || !has_header {
         return cell.into();
     }

@@ -10,7 +10,7 @@ use super::parser::Parser;
 use super::token::{Token, TokenKind, each_list};
 use crate::base::error::{Error, Result};
 use crate::base::limits::Charge;
-use crate::base::source::{Source, Span, Symbol};
+use crate::base::source::{Origin, Source, Span, Symbol};
 
 pub type Expression = Vec<Token>;
 
@@ -148,6 +148,12 @@ impl Definition {
         }
         let (header, body) = parser.header(tokens)?;
         Ok((header.name, Rc::new(parser.procedure(Sort::Tradfn(Box::new(header)), body)?)))
+    }
+
+    /// The `∇` function that a line declares, if that line is a header.
+    pub fn of_header(line: &str) -> Option<Rc<Definition>> {
+        let (_, definition) = Definition::function(&Source::new(line, Origin::Session)).ok()?;
+        (!definition.is_dfn()).then_some(definition)
     }
 
     pub(super) fn new(sort: Sort, source: &Rc<Source>, span: Span, steps: Vec<Step>) -> Definition {

@@ -9,7 +9,7 @@ use crate::syntax::{Header, Names};
 use crate::system;
 
 fn cell(closure: &Closure, name: Symbol) -> &NameCell {
-    let link = closure.program.definition.names.iter().position(|&other| other == name);
+    let link = closure.program.definition.link_of(name);
     &closure.links[link.expect("a header's names are linked")]
 }
 

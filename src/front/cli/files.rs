@@ -22,6 +22,11 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_all(file)
 }
 
+/// A file that is named on the command line, where `-` is standard input.
+pub fn read_argument(path: &Path) -> io::Result<Vec<u8>> {
+    if path.as_os_str() == "-" { read_all(io::stdin()) } else { read(path) }
+}
+
 /// Everything up to the end, unless that would not fit, as with a device that has no end.
 pub fn read_all(reader: impl Read) -> io::Result<Vec<u8>> {
     // However small the budget for arrays is, a script can be read.

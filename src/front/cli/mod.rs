@@ -19,7 +19,7 @@ mod watchdog;
 mod web;
 
 use std::cell::RefCell;
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
@@ -157,7 +157,7 @@ fn run(session: &mut Session, options: &Options, input: &Input) -> Status {
 /// The name and the text of a script, or how the run ends for want of them.
 fn read_script(session: &mut Session, path: &Path) -> Result<(String, String), Status> {
     let name = path.display().to_string();
-    let read = || if name == "-" { files::read_all(io::stdin()) } else { files::read(path) };
+    let read = || files::read_argument(path);
     let bytes = signals::while_blocked(read).map_err(|why| {
         output::message(&format!("aplomb: cannot read {name}: {why}\n"));
         Status::Off(BAD_CALL)

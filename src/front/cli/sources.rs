@@ -41,7 +41,7 @@ fn sources_at(path: &Path) -> Vec<PathBuf> {
 
 fn one(task: Task, path: &Path, keyboard: Keyboard) -> u8 {
     let name = path.display().to_string();
-    let bytes = match if name == "-" { files::read_all(io::stdin()) } else { files::read(path) } {
+    let bytes = match files::read_argument(path) {
         Ok(bytes) => bytes,
         Err(_) if path.is_dir() => {
             output::message(&format!("aplomb: there are no APL files in {name}\n"));

@@ -9,12 +9,13 @@ use std::time::Duration;
 use aplomb::{Host, Interrupt, Keyboard, Report, Unshown, View};
 use serde_json::{Value as Json, json};
 
+use super::super::web::engine::outbox::is_large;
 use super::super::web::engine::passed_on::machine_methods;
 use super::outbox::{Both, Outbox, Output};
 use super::sockets::Channel;
 
-/// A result with more items than this, or ten times as many bytes of text, is shown by its corners.
-const LARGE: usize = 100_000;
+/// A result with more bytes of text than this is shown by its corners, as a large one is.
+const LONGEST: usize = 1_000_000;
 
 /// After so many results, a cell is in a loop, and the rest are shown as plain text.
 const MOST_RESULTS: usize = 200;
@@ -95,10 +96,8 @@ impl Host for NotebookHost {
             View::Array(shown)
                 if shown.is_result() && desk.results.borrow().len() < MOST_RESULTS =>
             {
-                let items =
-                    shown.value().shape().iter().fold(1_usize, |all, &it| all.saturating_mul(it));
                 let whole =
-                    (items <= LARGE).then(|| view.to_text()).filter(|it| it.len() <= 10 * LARGE);
+                    (!is_large(shown)).then(|| view.to_text()).filter(|it| it.len() <= LONGEST);
                 let text = whole.unwrap_or_else(|| shown.to_corners());
                 let lines = text.strip_suffix('\n').unwrap_or(&text);
                 desk.results.borrow_mut().push(lines.into());

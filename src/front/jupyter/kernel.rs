@@ -81,7 +81,7 @@ impl Kernel {
 
     fn reply(&mut self, request: &Message) {
         self.session.interrupt().clear();
-        let content =
+        let mut content =
             catch_unwind(AssertUnwindSafe(|| self.answer(request))).unwrap_or_else(|_| {
                 self.session.recover();
                 self.fail(
@@ -90,7 +90,7 @@ impl Kernel {
                     "INTERNAL ERROR: a bug made aplomb panic",
                 )
             });
-        if let Some(mut content) = Some(content).filter(Json::is_object) {
+        if content.is_object() {
             if content["status"].is_null() {
                 content["status"] = json!("ok");
             }

@@ -6,7 +6,7 @@ use super::assignments;
 use super::names::{MEMBERS, Mention, NameKind, Names, Owner, Sort};
 use super::pieces::Piece;
 use crate::base::limits::MAX_NESTING;
-use crate::base::source::{Origin, Source, Symbol};
+use crate::base::source::Symbol;
 use crate::runtime::Class;
 use crate::syntax::{Definition, Lexeme, Mark, SyntaxTree};
 use crate::tools::commands::Command;
@@ -51,8 +51,8 @@ impl Reader<'_> {
 
     pub fn function(&mut self) {
         let tree = self.tree;
-        let parsed = Definition::function(&Source::new(tree.header(), Origin::Session)).ok();
-        let Some(header) = parsed.as_ref().and_then(|(_, definition)| definition.header()) else {
+        let parsed = Definition::of_header(tree.header());
+        let Some(header) = parsed.as_ref().and_then(|definition| definition.header()) else {
             return self.statements(0);
         };
         let space = self.scope;
@@ -131,7 +131,7 @@ impl Reader<'_> {
                     }
                     open.push(Open { bracket, outer, name: next_dfn.take(), operands: 0 });
                 }
-                Lexeme::Close(_) => open.pop().into_iter().for_each(|it| self.close(it)),
+                Lexeme::Close(_) if let Some(bracket) = open.pop() => self.close(bracket),
                 // It means nothing there, which a warning will say.
                 Lexeme::Argument if self.names.scopes[self.scope].sort != Sort::Dfn => {
                     _ = self.mention(at)
@@ -193,7 +193,9 @@ impl Reader<'_> {
 
     fn member(&mut self, mention: usize) {
         let owner = &mut self.names.mentions[mention].owner;
-        *owner = if *owner == Owner::None { Owner::Unknown } else { *owner };
+        if *owner == Owner::None {
+            *owner = Owner::Unknown;
+        }
         self.names.define(mention, MEMBERS, Class::Array, false);
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Mistake, with_key};
 use crate::base::error::{Cause, Error, Kind};
-use crate::base::source::{Origin, Source};
+use crate::base::source::Site;
 use crate::syntax::Definition;
 
 /// Keeps track of which line a `]dinput` is about.
@@ -32,11 +32,8 @@ impl Dinput {
         let may_be_header = self == Dinput::Answered
             && matches!(error.kind, Kind::Value | Kind::Syntax)
             && error.calls.len() <= 1;
-        let is_header = |text: &str| {
-            let function = Definition::function(&Source::new(text, Origin::Session));
-            function.is_ok_and(|(_, definition)| !definition.is_dfn())
-        };
-        if may_be_header && error.site.as_ref().is_some_and(|site| is_header(site.line().0)) {
+        let is_header = |site: &Site| Definition::of_header(site.line().0).is_some();
+        if may_be_header && error.site.as_ref().is_some_and(is_header) {
             return error.because(Cause::BareHeader);
         }
         error

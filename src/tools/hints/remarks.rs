@@ -7,7 +7,7 @@ use hashbrown::HashSet;
 use super::locals::Locals;
 use super::notes::NOTES;
 use super::{LONGEST_TYPED, Line, dfns};
-use crate::base::source::{Origin, Source};
+
 use crate::runtime::{Context, Space};
 use crate::syntax::{ChunkKind, Definition, Lexeme, SyntaxTree};
 use crate::tools::keyboard::Keyboard;
@@ -173,7 +173,5 @@ fn rows<'a>(tree: &SyntaxTree<'a>, may_start_with_header: bool) -> Vec<Row<'a>> 
 
 /// The function that a line declares, if it is a header, with or without its `∇`.
 fn header_in(line: &str) -> Option<Rc<Definition>> {
-    let source = Source::new(line.trim_start().trim_start_matches('∇'), Origin::Session);
-    let (_, definition) = Definition::function(&source).ok()?;
-    (!definition.is_dfn()).then_some(definition)
+    Definition::of_header(line.trim_start().trim_start_matches('∇'))
 }

@@ -15,7 +15,7 @@
 
 mod describe;
 mod desk;
-mod outbox;
+pub mod outbox;
 pub mod passed_on;
 
 use std::rc::Rc;

@@ -6,7 +6,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use aplomb::View;
+use aplomb::{Shown, View};
 use serde_json::{Value as Json, json};
 
 use super::{INTERRUPT, Wire};
@@ -22,9 +22,6 @@ const INTERVAL: Duration = Duration::from_millis(250);
 /// The most text in one event. An array is cut down to its corners long before that, unless `⎕←`
 /// shows it.
 const LONGEST: usize = 200_000;
-
-/// An array with more items than this is only ever shown by its corners.
-const LARGE: usize = 100_000;
 
 /// The most pieces in an explanation that is stepped through.
 const MOST_COLLECTED: usize = 20_000;
@@ -106,9 +103,7 @@ impl Outbox {
                 let grid =
                     (!is_simple_scalar && self.grid_bytes < FREE_BYTES).then(|| shown.to_grid());
                 self.grid_bytes += grid.as_ref().map_or(0, String::len);
-                let is_large =
-                    value.shape().iter().fold(1_usize, |all, &it| all.saturating_mul(it)) > LARGE;
-                let text = if is_large { shown.to_corners() } else { view.to_text() };
+                let text = if is_large(shown) { shown.to_corners() } else { view.to_text() };
                 json!({"kind": "array", "text": cut_short(text), "shape": shape, "grid": grid})
             }
             View::Output(_) => json!({"kind": "output", "text": cut_short(view.to_text())}),
@@ -123,6 +118,11 @@ impl Outbox {
             _ => json!({"kind": "other", "html": view.to_html()}),
         }
     }
+}
+
+/// Whether an array has so many items that it is only ever shown by its corners.
+pub fn is_large(shown: &Shown) -> bool {
+    shown.value().shape().iter().fold(1_usize, |all, &it| all.saturating_mul(it)) > 100_000
 }
 
 fn cut_short(text: String) -> String {
